@@ -1,0 +1,7 @@
+// Runs a command that opens the app. Chromium refuses to start as root with its sandbox on.
+import { execa } from 'execa'
+
+const [program = '', ...args] = process.argv.slice(2)
+if (process.getuid?.() === 0) args.push('--no-sandbox')
+const { exitCode } = await execa(program, args, { stdio: 'inherit', reject: false })
+process.exit(exitCode ?? 1)
