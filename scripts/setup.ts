@@ -39,7 +39,7 @@ async function installFallback(): Promise<void> {
   if (found?.sha256 !== FALLBACK.sha256) throw new Error(`${FALLBACK.package} is missing or has another checksum.`)
 
   const scratch = await mkdtemp(join(tmpdir(), 'gatehouse-runtime-'))
-  await execa('micromamba', ['create', '-y', '-p', join(scratch, 'env'), `${found.url}#${FALLBACK.sha256}`])
+  await execa('micromamba', ['create', '-y', '-p', join(scratch, 'env'), found.url])
   await rm(runtime, { recursive: true, force: true })
   await cp(join(scratch, 'env/usr/pgadmin4/bin'), runtime, { recursive: true, dereference: true })
   await rm(scratch, { recursive: true })
