@@ -1,6 +1,6 @@
 // Makes sure that `electron` can run: the official runtime where GitHub answers, an older one from conda-forge where not.
 import { existsSync } from 'node:fs'
-import { cp, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises'
+import { cp, mkdtemp, rename, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { execa } from 'execa'
@@ -41,12 +41,10 @@ async function installFallback(): Promise<void> {
   const scratch = await mkdtemp(join(tmpdir(), 'gatehouse-runtime-'))
   await execa('micromamba', ['create', '-y', '-p', join(scratch, 'env'), found.url])
   await rm(runtime, { recursive: true, force: true })
-  await cp(join(scratch, 'env/usr/pgadmin4/bin'), runtime, { recursive: true, dereference: true })
+  // Leave out pgAdmin itself, and the GL libraries: with those loadable, this build never draws a frame.
+  const filter = (path: string): boolean => !/\/(resources\/app|lib(EGL|GLESv2)\.so.*)$/.test(path)
+  await cp(join(scratch, 'env/usr/pgadmin4/bin'), runtime, { recursive: true, dereference: true, filter })
   await rm(scratch, { recursive: true })
-
-  // With the GL libraries loadable, this build never draws a frame.
-  const glLibraries = (await readdir(runtime)).filter((name) => /^lib(EGL|GLESv2)\.so/.test(name))
-  for (const name of ['resources/app', ...glLibraries]) await rm(join(runtime, name), { recursive: true })
   await rename(join(runtime, 'pgadmin4'), join(runtime, 'electron'))
   await writeFile(fallbackMark, FALLBACK.electron)
   await writeFile(installedMark, 'electron')
