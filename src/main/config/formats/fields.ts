@@ -32,7 +32,7 @@ function readText(value: unknown, key: string): string {
   if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
     throw new Error(`A number in "${key}" is too long to be read exactly. Put quotes around it.`)
   }
-  if (typeof value === 'number' || typeof value === 'boolean') return String(value)
+  if (typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean') return String(value)
   throw new Error(`"${key}" holds a list or an object where text is needed.`)
 }
 

@@ -27,6 +27,7 @@ const CAUSES_BY_SYMBOL: [RegExp, string][] = [
   [/^(\.\.\.|…)/, 'the dots stand for something left out. Remove them.'],
   [/^\0/, 'this looks like UTF-16 without a byte order mark. Save it as UTF-8.'],
   [/^[\s\p{Cf}\p{Cc}]/u, 'there is an invisible character, such as a non-breaking space. Type the spaces again.'],
+  [/^(NaN|Infinity|-$)/, 'this is not a number that JSON allows.'],
   [/^(True|False|None)\b/, 'JSON spells these true, false and null.'],
 ]
 
