@@ -38,7 +38,7 @@ describe('streaming', () => {
     fc.assert(
       fc.property(lines, ending, fc.nat(120), steps, (lines, ending, lead, steps) => {
         // The first paragraph brings the edge of the 4,096-character window into the lines under test.
-        const text = ['x'.repeat(4080 - lead), '', '***', '', ...lines, '', 'y'.repeat(120)].join(ending)
+        const text = ['x'.repeat(4080 - lead), '', '***', '', ...lines, '', 'y'.repeat(140)].join(ending)
         const whole = lexBlocks(text.replace(/\r\n?/g, '\n')).filter((token) => token.type !== 'space')
         const reply = stream(text, [3900, ...Array(300).fill(steps).flat()])
         const blocks = blocksOf(reply, false)
@@ -47,7 +47,7 @@ describe('streaming', () => {
         expect(drawn(blocks)).toBe(drawn(whole.map((token) => [token])))
         expect(addresses(definitionsIn(blocks) ?? {})).toEqual(addresses(Lexer.lex(text).links))
       }),
-      { seed: 7, numRuns: Number(process.env.RUNS ?? 1000) },
+      { seed: 7, numRuns: 1000 },
     )
   })
   const addresses = (links) => Object.entries(links).map(([name, { href }]) => [name, href])
@@ -127,6 +127,12 @@ describe('drawing', () => {
     expect(markup.match(/<input[^>]*>/g).map((box) => box.includes('checked'))).toEqual([true, false])
     expect(markup).toContain('href="http://www.example.com/"')
     expect(textOf(markup)).toBe('abdoneopenwww.example.com')
+  })
+
+  test('makes bold text beside CJK punctuation', () => {
+    expect(html('**注意：**これは**「例」**です `。**あ`')).toContain(
+      '<strong>注意：</strong>これは<strong>「例」</strong>です <code dir="ltr">。**あ</code>',
+    )
   })
 
   test('decodes entities once, and not in code', () => {

@@ -1,8 +1,12 @@
 import type { MarkedToken, Token, Tokens } from 'marked'
 import { memo, type ReactNode } from 'react'
 import { CodeBlock } from './CodeBlock.tsx'
+import { inBundles } from './inBundles.tsx'
 import { Inline } from './Inline.tsx'
 import type { Block } from './reply.ts'
+
+/** From this many characters, a paragraph is worth skipping by itself when it is out of view. */
+const LONG_PARAGRAPH = 4000
 
 export function sameBlock(a: Block, b: Block | undefined): boolean {
   return a === b || (a.length === b?.length && a.every((token, index) => sameToken(token, b[index])))
@@ -38,7 +42,7 @@ function draw(block: Block, dir: 'auto' | undefined): ReactNode {
     case 'paragraph': {
       const checkbox = token.tokens?.find((child) => child.type === 'checkbox')
       return (
-        <p dir={dir}>
+        <p dir={dir} className={token.text.length > LONG_PARAGRAPH ? 'markdown-part' : undefined}>
           <Inline source={token.text.slice(checkbox?.raw.length)} />
         </p>
       )
@@ -80,17 +84,24 @@ function List({ pieces }: { pieces: Tokens.List[] }): ReactNode {
     lists.push(<ListPiece key={index} list={list} start={start} />)
     start += list.items.length
   }
-  return <div className={pieces.some((list) => list.loose) ? 'markdown-loose' : 'markdown-tight'}>{lists}</div>
+  return (
+    <div
+      className={pieces.some((list) => list.loose) ? 'markdown-loose' : 'markdown-tight'}
+      data-digits={String(start - 1).length}
+    >
+      {inBundles(lists, 'div')}
+    </div>
+  )
 }
 
 const ListPiece = memo(function ListPiece({ list, start }: { list: Tokens.List; start: number }): ReactNode {
   const items = list.items.map((item, index) => <Item key={index} item={item} />)
   return list.ordered ? (
-    <ol start={start} data-digits={String(start + items.length - 1).length}>
+    <ol start={start} className="markdown-part">
       {items}
     </ol>
   ) : (
-    <ul>{items}</ul>
+    <ul className="markdown-part">{items}</ul>
   )
 })
 

@@ -4,6 +4,7 @@ import { CopyButton } from '../ui/CopyButton.tsx'
 import { languageNamed, type Language } from './highlight/languages.ts'
 import type { Run } from './highlight/protocol.ts'
 import { useHighlight } from './highlight/useHighlight.ts'
+import { inBundles } from './inBundles.tsx'
 import { SelectableText } from './SelectableText.tsx'
 
 /** A piece may start inside a comment or a string, so the highlighter reads this many pieces before it. */
@@ -12,6 +13,7 @@ const PIECES_OF_CONTEXT = 8
 export function CodeBlock({ pieces }: { pieces: Tokens.Code[] }): ReactNode {
   const label = pieces[0]?.lang?.split(/\s/, 1)[0] ?? ''
   const language = languageNamed(label)
+  const parts = pieces.map((piece, index) => <Piece key={index} piece={piece} pieces={pieces} language={language} />)
   return (
     <div className="markdown-code" dir="ltr">
       <div className="markdown-code-header">
@@ -19,11 +21,7 @@ export function CodeBlock({ pieces }: { pieces: Tokens.Code[] }): ReactNode {
         <CopyButton label="Copy code" text={() => pieces.map(codeOf).join('').replace(/\n$/, '')} />
       </div>
       <pre tabIndex={0}>
-        <code>
-          {pieces.map((piece, index) => (
-            <Piece key={index} pieces={pieces} index={index} code={codeOf(piece)} language={language} />
-          ))}
-        </code>
+        <code>{inBundles(parts, 'span')}</code>
       </pre>
     </div>
   )
@@ -35,19 +33,20 @@ function codeOf({ raw, text }: Tokens.Code): string {
 }
 
 interface PieceProps {
+  piece: Tokens.Code
   pieces: Tokens.Code[]
-  index: number
-  code: string
   language: Language | undefined
 }
 
 const Piece = memo(
-  function Piece({ pieces, index, code, language }: PieceProps): ReactNode {
+  function Piece({ piece, pieces, language }: PieceProps): ReactNode {
     const element = useRef<HTMLSpanElement>(null)
+    const code = codeOf(piece)
+    const index = pieces.lastIndexOf(piece)
     const before = pieces.slice(Math.max(0, index - PIECES_OF_CONTEXT), index)
     const coloured = useHighlight(element, language && { language, code, context: before.map(codeOf) })
     return (
-      <span ref={element} className="markdown-code-piece">
+      <span ref={element} className="markdown-part">
         <SelectableText>
           {coloured && <Runs runs={coloured.runs} />}
           {code.slice(coloured?.code.length)}
@@ -55,7 +54,7 @@ const Piece = memo(
       </span>
     )
   },
-  (before, after) => before.code === after.code && before.language === after.language,
+  (before, after) => before.piece.raw === after.piece.raw && before.language === after.language,
 )
 
 const Runs = memo(function Runs({ runs }: { runs: Run[] }): ReactNode {

@@ -1,5 +1,6 @@
 import { memo, useMemo, useState, type ReactNode } from 'react'
 import { BlockView, sameBlock } from './BlockView.tsx'
+import { inBundles } from './inBundles.tsx'
 import { Definitions } from './Inline.tsx'
 import { blocksOf, definitionsIn, emptyReply, read, type Block } from './reply.ts'
 import './markdown.css'
@@ -22,7 +23,7 @@ export function Markdown({ text, streaming }: { text: string; streaming: boolean
   }
   return (
     <div className="markdown">
-      <Definitions value={definitions}>{groups}</Definitions>
+      <Definitions value={definitions}>{inBundles(groups, 'div')}</Definitions>
     </div>
   )
 }
@@ -30,7 +31,7 @@ export function Markdown({ text, streaming }: { text: string; streaming: boolean
 const Group = memo(
   function Group({ blocks }: { blocks: Block[] }): ReactNode {
     return (
-      <div className="markdown-group">
+      <div className="markdown-group markdown-part">
         {blocks.map((block, index) => (
           <BlockView key={index} block={block} />
         ))}

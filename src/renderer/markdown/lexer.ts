@@ -6,6 +6,17 @@ const MAX_PASSES = 64
 /** The search for a closing delimiter is quadratic in their number. */
 const MAX_DELIMITERS = 1500
 
+/**
+ * CommonMark wants a space outside bold text that starts or ends with punctuation, but Chinese and Japanese have no
+ * spaces: `**注意：**这是`. A noncharacter, put between the stars and the punctuation while lexing, counts as a letter.
+ */
+const CJK_PUNCTUATION = '[、。〈-】〔-〟！（），：；？“”]'
+const BOLD_BESIDE_CJK_PUNCTUATION = new RegExp(
+  String.raw`(?<=\p{L}\*\*)(?=${CJK_PUNCTUATION})|(?<=${CJK_PUNCTUATION})(?=\*\*[\p{L}\p{N}])`,
+  'gu',
+)
+const PADDING = '\uFDD0'
+
 /** marked's lexer, made to throw on input that would exhaust the stack or hold up the window. */
 class BoundedLexer extends Lexer {
   #depth = 0
@@ -50,10 +61,20 @@ export function lexInline(source: string, definitions?: Links): MarkedToken[] {
   const lexer = new BoundedLexer(source)
   if (definitions) lexer.tokens.links = definitions
   try {
-    return lexer.inlineTokens(source) as MarkedToken[]
+    const padded = source.includes('**') ? source.replace(BOLD_BESIDE_CJK_PUNCTUATION, PADDING) : source
+    const tokens = lexer.inlineTokens(padded) as MarkedToken[]
+    if (padded !== source) tokens.forEach(unpad)
+    return tokens
   } catch {
     return [literal(source)]
   }
+}
+
+function unpad(token: Token): void {
+  token.raw = token.raw.replaceAll(PADDING, '')
+  if ('text' in token) token.text = String(token.text).replaceAll(PADDING, '')
+  if ('href' in token) token.href = String(token.href).replaceAll(PADDING, '')
+  if ('tokens' in token) token.tokens?.forEach(unpad)
 }
 
 /** Raw HTML is shown just as it was written, which makes it the token for plain text too. */

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useRef, useState, type RefObject } from 'rea
 import { highlight, type Highlighted } from './client.ts'
 import type { Job } from './protocol.ts'
 
-/** Growing code is coloured at this pace, not at every update. */
+/** Code is coloured once it has been in view for this long, and at this pace while it grows. */
 const PAUSE_MS = 200
 
 /** Colours `job` while `element` is in view. The result may cover only the start of code that has grown since. */
@@ -19,7 +19,7 @@ export function useHighlight(element: RefObject<Element | null>, job: Job | unde
     const observer = new IntersectionObserver((entries) => {
       inView.current = entries.at(-1)?.isIntersecting ?? false
       clearTimeout(timer)
-      if (inView.current) timer = setTimeout(() => void update(), result ? PAUSE_MS : 0)
+      if (inView.current) timer = setTimeout(() => void update(), PAUSE_MS)
     })
     async function update(): Promise<void> {
       const highlighted = await highlight(() => currentJob())
