@@ -27,3 +27,8 @@ export interface FoundConfig {
   host: string
   path: string
 }
+
+/** What the user sees before anything is added. Its secrets are masked. */
+export interface ImportPreview extends ParsedConfig {
+  id: string
+}

@@ -15,6 +15,21 @@ export const serverConfigSchema = z.object({
   /** Absent means streamable HTTP first, then SSE. */
   transport: z.enum(['http', 'sse']).optional(),
   headers: z.record(z.string(), z.string()).optional(),
+  oauth: z
+    .object({
+      clientId: z.string().optional(),
+      clientSecret: z.string().optional(),
+      clientMetadataUrl: z.string().optional(),
+      /** For a pre-registered client whose redirect address names a port. */
+      callbackPort: z.int().min(1).max(65_535).optional(),
+    })
+    .optional(),
+  /** The origin to which the user agreed to send secrets over plain http. */
+  plainHttpConsent: z.string().optional(),
+  /** Overrules, by name, the guess whether a variable, header or flag is a secret. */
+  secret: z.record(z.string(), z.boolean()).optional(),
+  /** The folder, under `bundles` in the data folder, that this server was installed into. */
+  bundle: z.string().optional(),
   disabled: z.boolean().optional(),
   disabledTools: z.array(z.string()).optional(),
   /** When present, every other tool is off. */

@@ -8,6 +8,8 @@ export interface ToolDefinition {
   inputSchema: JsonObject
   outputSchema?: JsonObject
   annotations?: JsonObject
+  /** The tool's MCP App, and who may call the tool. */
+  ui?: { resourceUri?: string; visibility?: string[] }
 }
 
 /** A tool as the Messages API takes it. */
@@ -21,4 +23,8 @@ export interface ModelTool {
 export interface SetAsideTool {
   name: string
   reason: string
+}
+
+export function isVisibleTo(tool: ToolDefinition, caller: 'model' | 'app'): boolean {
+  return tool.ui?.visibility?.includes(caller) ?? true
 }
