@@ -1,5 +1,5 @@
 import { isObject, stringsIn, type JsonObject } from '../../../shared/json.ts'
-import type { ServerConfig } from '../../../shared/server-config.ts'
+import { type ServerConfig, serverConfigSchema } from '../../../shared/server-config.ts'
 import { splitCommand } from './command.ts'
 import { fieldsOf, type Fields } from './fields.ts'
 import { hostOfEntry, TIMEOUT_UNITS, type Host } from './hosts.ts'
@@ -35,6 +35,10 @@ export function readEntry(raw: unknown, context: EntryContext = {}): { config: S
     envFile: fields.text('envFile'),
     cwd: fields.text('cwd'),
     headers: unlessEmpty(readHeaders(fields)),
+    oauth: unlessEmpty(readOAuth(entry)),
+    plainHttpConsent: fields.text('plainHttpConsent'),
+    secret: unlessEmpty(serverConfigSchema.shape.secret.safeParse(entry.secret).data),
+    bundle: fields.text('bundle'),
     disabled: enabled === false ? true : fields.flag('disabled'),
     disabledTools: fields.list('disabledTools'),
     // In Goose, an empty list means every tool.
@@ -121,6 +125,20 @@ function readHeaders(fields: Fields): Record<string, string> {
   }
 }
 
+/** Ours and Claude Code's `oauth`, and Cursor's `auth`. */
+function readOAuth(entry: JsonObject): ServerConfig['oauth'] {
+  const given = entry.oauth ?? entry.auth
+  if (!isObject(given)) return undefined
+  const { CLIENT_ID, CLIENT_SECRET, ...own } = given
+  const spelled = Object.entries({ clientId: CLIENT_ID, clientSecret: CLIENT_SECRET, ...own })
+  const read = serverConfigSchema.shape.oauth.safeParse(
+    Object.fromEntries(spelled.filter(([, value]) => value !== undefined)),
+  )
+  if (!read.success)
+    throw new Error(`Its sign-in setting "${read.error.issues[0]?.path.join('.')}" has the wrong type.`)
+  return read.data
+}
+
 function readStartTimeout(fields: Fields): number | undefined {
   const milliseconds = fields.number('startTimeoutMilliseconds')
   return fields.number('startTimeoutSeconds') ?? (milliseconds === undefined ? undefined : milliseconds / 1000)
@@ -155,7 +173,6 @@ function notesOnUnreadKeys(entry: JsonObject): string[] {
       return `Approvals ("${key}") are never carried over: its tools ask before they run.`
     }
     if (key === 'headersHelper') return '"headersHelper" is never run. Add the headers that it would print.'
-    if (key === 'auth' || key === 'oauth') return `Sign-in settings ("${key}") were not carried over.`
     return `"${key.slice(0, 40)}" has no equivalent here, and is not used.`
   })
   return notes.slice(0, 20)

@@ -11,10 +11,16 @@ export function readConfigText(path: string): string {
   const stats = statSync(path)
   if (!stats.isFile()) throw new Error(`${path} is not a regular file. Choose the config file itself.`)
   checkConfigSize(stats.size)
-  const bytes = readFileSync(path)
+  const text = decodeText(readFileSync(path))
+  if (text === undefined) throw new Error(`${path} is not UTF-8 or UTF-16 text. Save it as UTF-8.`)
+  return text
+}
+
+/** Gives nothing for bytes that are neither UTF-8 nor UTF-16 with a byte order mark. */
+export function decodeText(bytes: Uint8Array): string | undefined {
   try {
     return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes)
   } catch {
-    throw new Error(`${path} is not UTF-8 or UTF-16 text. Save it as UTF-8.`)
+    return undefined
   }
 }
