@@ -1,0 +1,51 @@
+import type { ServerEntry } from '../config/server-list.ts'
+import { createServer, type Server, type ServerOptions } from './server.ts'
+
+/** The servers of the config, each with its own life. */
+export interface Servers {
+  all(): Server[]
+  get(name: string): Server
+  /** Makes the set match the config. It starts nothing. */
+  configure(entries: ServerEntry[]): void
+  /** Starts, side by side, the servers that should run now. Gives the waits for those whose tools are not known yet. */
+  warm(): Map<string, Promise<unknown>>
+  stop(): Promise<void>
+}
+
+export function createServers(options: ServerOptions): Servers {
+  let servers = new Map<string, Server>()
+  const leaving = new Set<Promise<void>>()
+
+  function configure(entries: ServerEntry[]): void {
+    const before = servers
+    servers = new Map(entries.map((entry) => [entry.name, before.get(entry.name) ?? createServer(entry, options)]))
+    for (const entry of entries) before.get(entry.name)?.configure(entry)
+    for (const [name, server] of before) {
+      if (servers.has(name)) continue
+      const stopping: Promise<void> = server.stop().finally(() => leaving.delete(stopping))
+      leaving.add(stopping)
+    }
+  }
+
+  return {
+    all: () => [...servers.values()],
+    get(name) {
+      const server = servers.get(name)
+      if (!server) throw new Error(`There is no server named "${name}".`)
+      return server
+    },
+    configure,
+    warm() {
+      const waits = new Map<string, Promise<unknown>>()
+      for (const [name, server] of servers) {
+        const wait = server.warm()
+        if (wait) waits.set(name, wait)
+      }
+      return waits
+    },
+    async stop() {
+      configure([])
+      await Promise.all(leaving)
+    },
+  }
+}
