@@ -1,0 +1,89 @@
+// How well an argument fits a condition. An allow needs `yes`; a deny is set off by `yes` or `partly`.
+import { isAbsolute } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { Condition } from '../../shared/rules.ts'
+import { fold, isInside, type Locate, normalPath } from './paths.ts'
+
+/** From worst to best. `unclear`: it may fit, depending on how the server reads it. `partly`: it fits in a roundabout way. */
+const FITS = ['no', 'unclear', 'partly', 'yes'] as const
+export type Fit = (typeof FITS)[number]
+
+export const worstFit = (fits: Fit[]): Fit => FITS.find((fit) => fits.includes(fit)) ?? 'yes'
+const bestFit = (fits: Fit[]): Fit => FITS.findLast((fit) => fits.includes(fit)) ?? 'no'
+
+/** A list fits when every member does. One member is enough to fit partly. */
+function eachOf(value: unknown, fitOf: (member: unknown) => Fit): Fit {
+  if (!Array.isArray(value)) return fitOf(value)
+  const fits = value.map((member) => eachOf(member, fitOf))
+  if (fits.length === 0) return 'unclear'
+  return worstFit(fits) === 'yes' ? 'yes' : worstFit([bestFit(fits), 'partly'])
+}
+
+function isRespelling(value: unknown, wanted: unknown, locate: Locate): boolean {
+  if (typeof value === 'object' || typeof wanted === 'object') return false
+  const [given, expected] = [value, wanted].map((item) => `${item as string}`.trim()) as [string, string]
+  if (fold(normalPath(given)) === fold(normalPath(expected))) return true
+  if (!isAbsolute(expected)) return false
+  return !isAbsolute(given) || (locate(given) ?? locate(expected)) === locate(expected)
+}
+
+function fitValues(value: unknown, wanted: unknown[], strict: boolean, locate: Locate): Fit {
+  const isWanted = (member: unknown): boolean => wanted.some((item) => isDeepStrictEqual(member, item))
+  if (isWanted(value)) return 'yes'
+  return eachOf(value, (member) => {
+    if (isWanted(member)) return 'yes'
+    if (strict) return 'no'
+    const members = wanted.flat()
+    if (members.some((item) => isDeepStrictEqual(member, item))) return 'partly'
+    return members.some((item) => isRespelling(member, item, locate)) ? 'unclear' : 'no'
+  })
+}
+
+function fitFolder(path: unknown, folder: string, strict: boolean, locate: Locate): Fit {
+  if (typeof path !== 'string' || !isAbsolute(path)) return 'unclear'
+  // An allow only ever covers a plain spelling, so the rest need not cost a look at the disk.
+  if (strict && !path.startsWith(folder)) return 'no'
+  const written = normalPath(path)
+  const real = locate(path)
+  const realFolder = locate(folder) ?? folder
+  // A server may expand variables and wildcards, decode escapes, or take a backslash for a separator.
+  const isOpenToReading = /\$[{(A-Za-z_]|%[\da-f]{2}|%\w+%|[*?\0]|[\\/]\.\.\s*([\\/]|$)/i.test(path)
+  const isDirect = isInside(written, folder) && real?.slice(realFolder.length) === written.slice(folder.length)
+  if (real && isDirect && isInside(real, realFolder) && !isOpenToReading) return 'yes'
+
+  // A server may resolve `..` before or after it follows links.
+  const readings = [written, real, locate(written)].filter((reading) => reading !== undefined)
+  const any = (test: (reading: string, place: string) => boolean): boolean =>
+    readings.some((reading) => test(reading, folder) || test(reading, realFolder))
+  if (any(isInside)) return 'partly'
+  const overlaps = any((reading, place) => isInside(fold(reading), fold(place)) || isInside(fold(place), fold(reading)))
+  return overlaps || isOpenToReading || !real ? 'unclear' : 'no'
+}
+
+function fitHost(address: unknown, host: string): Fit {
+  const url = typeof address === 'string' ? URL.parse(address) : null
+  if (typeof address !== 'string' || !url?.hostname) return 'unclear'
+  // Parsers disagree on addresses with these in front of the path.
+  const isPlain = /^https?:\/\/[^\s\\@%/?#]+([/?#]|$)/i.test(address) && !/[\t\r\n]/.test(address)
+  if (url.host === host && isPlain) return 'yes'
+  const [name, wanted] = [url.hostname.toLowerCase().replace(/\.+$/, ''), host.replace(/:\d+$/, '')]
+  if (name === wanted || name.endsWith(`.${wanted}`)) return wanted === host || url.host === host ? 'partly' : 'unclear'
+  return isPlain && !name.includes(wanted) ? 'no' : 'unclear'
+}
+
+/** With `strict`, only `yes` matters, and the other answers are not told apart. */
+export function fitCondition(condition: Condition, value: unknown, strict: boolean, locate: Locate): Fit {
+  switch (condition.test) {
+    case 'anything':
+      return 'yes'
+    case 'equals':
+      if (strict) return isDeepStrictEqual(value, condition.value) ? 'yes' : 'no'
+      return fitValues(value, [condition.value], strict, locate)
+    case 'one-of':
+      return fitValues(value, condition.values, strict, locate)
+    case 'in-folder':
+      return eachOf(value, (member) => fitFolder(member, condition.folder, strict, locate))
+    case 'on-host':
+      return eachOf(value, (member) => fitHost(member, condition.host))
+  }
+}

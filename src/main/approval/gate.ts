@@ -1,0 +1,174 @@
+// The one way to a server's tool, whoever asks.
+import type { CallToolResult } from '@modelcontextprotocol/client'
+import { type CallResult, textResult } from '../../shared/calls.ts'
+import type { ChatEvent } from '../../shared/chat-events.ts'
+import { mapStrings } from '../../shared/json.ts'
+import type { Answer, ElicitationRequest } from '../../shared/pending.ts'
+import { describeRule } from '../../shared/rule-wording.ts'
+import { DEFAULT_TOOL_SECONDS } from '../../shared/servers.ts'
+import { messageOf } from '../../shared/text.ts'
+import type { Publish } from '../../shared/updates.ts'
+import { MASKED_IN_RESULTS, type Vault } from '../config/vault.ts'
+import type { Connection } from '../mcp/connection.ts'
+import type { ToolAnswer } from '../mcp/tool-calls.ts'
+import type { Intake } from '../model/intake.ts'
+import type { Storage } from '../storage/storage.ts'
+import { checkAgainstSchema } from '../tools/validate.ts'
+import { clear, type Clearance, type ClearanceOptions, identityOf, signInPrompt } from './clearance.ts'
+import type { CallRequest } from './request.ts'
+
+export interface GateResult {
+  result: CallResult
+  /** As the server sent it, with secrets masked. Absent where there is none, or it was held for review. */
+  raw?: CallToolResult
+}
+
+export interface Gate {
+  /** Throws only when the call cannot be recorded. A call whose decision is not recorded does not run. */
+  call(request: CallRequest): Promise<GateResult>
+  /** Stops one call, and leaves the rest of its turn alone. */
+  cancel(callId: string): void
+  /** How many calls a server is working on. */
+  running(): number
+}
+
+interface GateOptions extends ClearanceOptions {
+  storage: Storage
+  vault: Vault
+  intake: Intake
+  publish: Publish
+}
+
+type Cleared = Extract<Clearance, { identity: string }>
+
+export function createGate(options: GateOptions): Gate {
+  const { servers, inbox, storage, vault, intake, publish } = options
+  const underWay = new Map<AbortController, string>()
+  let running = 0
+  const masked = <T>(value: T, shortest?: number): T => mapStrings(value, (text) => vault.mask(text, shortest))
+
+  const whyNot = (error: unknown, { signal }: CallRequest): string =>
+    signal.aborted
+      ? 'The user stopped this call before it ran.'
+      : `This call was not run. ${vault.mask(messageOf(error))}`
+
+  async function send(request: CallRequest, { tool, args, identity }: Cleared): Promise<ToolAnswer> {
+    const { chatId, callId, signal } = request
+
+    const elicit = (question: ElicitationRequest, withdrawn: AbortSignal): Promise<Answer<'elicitation'>> =>
+      inbox.ask({ ...question, server: request.server, chatId, callId }, withdrawn, ({ action, content = {} }) => {
+        const check =
+          action === 'accept' && 'schema' in question ? checkAgainstSchema(question.schema, content) : undefined
+        if (check?.kind === 'invalid') throw new Error(check.problems)
+      })
+
+    try {
+      const server = servers.get(request.server)
+      const run = async (connection: Connection): Promise<ToolAnswer> => {
+        // After a sign-in or a lost session, this is another connection than the one that was judged.
+        const live = (await connection.facts()).tools.find(({ name }) => name === tool.name)
+        if (!live || identityOf(connection, live) !== identity)
+          throw new Error('The tool changed after it was allowed.')
+        signal.throwIfAborted()
+        return connection.call(tool, args, {
+          signal,
+          timeoutSeconds: server.entry().config.toolTimeoutSeconds ?? DEFAULT_TOOL_SECONDS,
+          onProgress: (progress) => publish({ type: 'progress', callId, progress: masked(progress) }),
+          elicit,
+        })
+      }
+      return await server.use(run, signal, signInPrompt(request, inbox))
+    } catch (error) {
+      return { outcome: 'not-run', text: whyNot(error, request) }
+    }
+  }
+
+  async function run(request: CallRequest, cleared: Cleared): Promise<GateResult> {
+    const startedAt = performance.now()
+    running++
+    const answer = await send(request, cleared)
+    running--
+    const durationMs = performance.now() - startedAt
+    if (!('result' in answer)) {
+      return {
+        result: { outcome: answer.outcome, parts: intake.fromText(vault.mask(answer.text), request), durationMs },
+      }
+    }
+    const raw = masked(answer.result, MASKED_IN_RESULTS)
+    const outcome = raw.isError ? 'error' : 'ok'
+    if (request.origin === 'app') return { raw, result: { outcome, parts: [], durationMs } }
+    const uri = request.origin === 'model' ? cleared.tool.ui?.resourceUri : undefined
+    const keepRaw = (): string =>
+      storage.files.keep(request.chatId, 'result', 'application/json', Buffer.from(JSON.stringify(raw))).id
+    const app = uri ? { uri, resultFile: keepRaw() } : undefined
+    return { raw, result: { outcome, parts: await intake.fromResult(raw, request), durationMs, app } }
+  }
+
+  function isReviewed({ origin, server }: CallRequest): boolean {
+    return origin === 'model' && servers.all().some((each) => each.name === server && each.entry().config.reviewResults)
+  }
+
+  async function pass(request: CallRequest): Promise<GateResult> {
+    const { origin, chatId, callId, server, tool, signal } = request
+    const log = request.log ?? ((_event: ChatEvent, also?: () => void): void => also?.())
+
+    const undecided = (error: unknown): Clearance => ({
+      decision: { kind: 'undecided' },
+      refusal: whyNot(error, request),
+    })
+    const clearance = request.refusal ? undecided(request.refusal) : await clear(request, options).catch(undecided)
+    const wasReviewed = isReviewed(request)
+    const { decision, edited } = masked({ decision: clearance.decision, edited: clearance.edited })
+    let recordId = 0
+    log({ type: 'decision', callId, server, tool, decision, edited }, () => {
+      const rule = clearance.rule && describeRule(clearance.rule)
+      recordId = storage.record.add({
+        origin,
+        chatId,
+        callId,
+        server,
+        tool,
+        proposed: masked(request.args),
+        edited,
+        decision,
+        rule,
+      })
+    })
+    request.place.seen()
+
+    const isRefused = 'refusal' in clearance
+    const { result, raw } = isRefused
+      ? { result: textResult('not-run', vault.mask(clearance.refusal, MASKED_IN_RESULTS).toWellFormed()) }
+      : await run(request, clearance)
+    const held = !isRefused && result.outcome !== 'cancelled' && (wasReviewed || isReviewed(request))
+    log({ type: 'result', callId, ...result, held }, () => storage.record.finish(recordId, result))
+    publish({ type: 'changed', topic: 'record' })
+    if (!held) return { result, raw }
+
+    const review = await inbox
+      .ask({ kind: 'review', server, chatId, callId, tool, result }, signal)
+      .catch(() => undefined)
+    if (review?.release) log({ type: 'released', callId })
+    return { result }
+  }
+
+  return {
+    async call(request) {
+      const own = new AbortController()
+      underWay.set(own, request.callId)
+      try {
+        // The copy is what is shown and what runs, whatever the caller does with its own.
+        return await pass({
+          ...request,
+          args: structuredClone(request.args),
+          signal: AbortSignal.any([request.signal, own.signal]),
+        })
+      } finally {
+        underWay.delete(own)
+        request.place.leave()
+      }
+    },
+    running: () => running,
+    cancel: (callId) => underWay.forEach((id, controller) => id === callId && controller.abort()),
+  }
+}

@@ -1,0 +1,62 @@
+import { isObject, type JsonObject } from '../../shared/json.ts'
+import { describeRule } from '../../shared/rule-wording.ts'
+import type { Condition, Rule } from '../../shared/rules.ts'
+import type { ToolDefinition } from '../../shared/tools.ts'
+import { type Fit, fitCondition, worstFit } from './conditions.ts'
+import type { Locate } from './paths.ts'
+
+export interface Call {
+  chatId?: string
+  server: string
+  tool: ToolDefinition
+  args: JsonObject
+  configDigest: string
+  toolDigest: string
+  /** Why this call must be seen by the user, whatever the rules allow. */
+  concern?: string
+}
+
+export type Verdict =
+  | { effect: 'allow' | 'deny'; rule: Rule }
+  /** `lapsed` would have allowed the call, had its server or tool not changed. */
+  | { effect: 'ask'; warning?: string; lapsed?: Rule }
+
+function fitRule(rule: Rule, { tool, args }: Call, locate: Locate): Fit {
+  const strict = rule.effect === 'allow'
+  const fitOf = (condition: Condition): Fit => {
+    const { argument, test } = condition
+    if (Object.hasOwn(args, argument) || test === 'anything')
+      return fitCondition(condition, args[argument], strict, locate)
+    // An argument that is left out takes the server's default, which could be anything.
+    const { properties } = tool.inputSchema
+    return isObject(properties) && argument in properties ? 'unclear' : 'no'
+  }
+  if (!strict) return worstFit(rule.conditions.map(fitOf))
+
+  const isNamed = (name: string): boolean => rule.conditions.some(({ argument }) => argument === name)
+  const fits = rule.conditions.every((condition) => fitOf(condition) === 'yes')
+  return fits && (!rule.noOtherArguments || Object.keys(args).every(isNamed)) ? 'yes' : 'no'
+}
+
+/** Deny beats ask, ask beats allow, and any doubt is ask. What a server says of itself plays no part. */
+export function decide(call: Call, rules: Rule[], locate: Locate): Verdict {
+  const fitting = rules
+    .filter(({ server, tool = call.tool.name }) => server === call.server && tool === call.tool.name)
+    .filter(({ chatId }) => chatId === undefined || chatId === call.chatId)
+    .map((rule) => ({ rule, fit: fitRule(rule, call, locate) }))
+    .filter(({ fit }) => fit !== 'no')
+
+  const denial = fitting.find(({ rule, fit }) => rule.effect === 'deny' && fit !== 'unclear')
+  if (denial) return { effect: 'deny', rule: denial.rule }
+
+  const caution =
+    fitting.find(({ rule }) => rule.effect === 'deny') ?? fitting.find(({ rule }) => rule.effect === 'ask')
+  const lead = caution?.fit === 'unclear' ? 'This call may fall under your rule' : 'Your rule'
+  const warning = [call.concern, caution && `${lead}: ${describeRule(caution.rule)}`].filter(Boolean).join(' ')
+  if (warning) return { effect: 'ask', warning }
+
+  const isCurrent = ({ binding }: Rule): boolean =>
+    binding?.config === call.configDigest && binding.tools[call.tool.name] === call.toolDigest
+  const grant = fitting.find(({ rule }) => isCurrent(rule))
+  return grant ? { effect: 'allow', rule: grant.rule } : { effect: 'ask', lapsed: fitting.at(-1)?.rule }
+}
