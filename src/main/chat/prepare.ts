@@ -1,0 +1,67 @@
+// What happens before a turn's first request: servers get a moment to start, and the prefix is brought up to date.
+import { untilAborted } from '../../shared/abort.ts'
+import { canonicalJson } from '../../shared/json.ts'
+import type { ServerState } from '../../shared/servers.ts'
+import { catalogOf } from './chat-catalog.ts'
+import { currentEntries } from './conversation.ts'
+import { lastOf } from './log.ts'
+import { buildPrefix } from './prefix.ts'
+import type { Turn } from './turn-context.ts'
+
+const SERVER_WAIT_MS = 10_000
+
+const ABSENCES: Partial<Record<ServerState, string>> = {
+  starting: 'is still starting after 10 s',
+  failed: 'has failed',
+  held: 'is held until you confirm it',
+  'signed-out': 'needs a sign-in',
+}
+
+export async function waitForServers(turn: Turn): Promise<void> {
+  const off = turn.storage.chats.get(turn.log.chatId).options.off
+  const waits = new Map([...turn.servers.warm()].filter(([name]) => off?.[name] !== true))
+  if (waits.size === 0) return
+  turn.show({ kind: 'waiting-for-servers', servers: [...waits.keys()] })
+  await untilAborted(
+    Promise.all(waits.values()),
+    AbortSignal.any([turn.signal, AbortSignal.timeout(SERVER_WAIT_MS)]),
+  ).catch(() => turn.signal.throwIfAborted())
+}
+
+function noteAbsentServers({ servers, log, storage }: Turn): void {
+  const { off } = storage.chats.get(log.chatId).options
+  const absences = servers.all().flatMap((server) => {
+    const absence = !server.isOffered() && off?.[server.name] !== true && ABSENCES[server.summary().state]
+    return absence ? [`"${server.name}" ${absence}`] : []
+  })
+  const text = `Claude goes on without some tools: ${absences.join('; ')}.`
+  const isNew = !log.events.some((event) => event.type === 'notice' && event.text === text)
+  if (absences.length > 0 && isNew) log.append({ type: 'notice', tone: 'attention', text, page: 'servers' })
+}
+
+export async function prepare(turn: Turn): Promise<void> {
+  const { log, storage, settings, models, signal } = turn
+  const { options } = storage.chats.get(log.chatId)
+  const { model: defaultModel, saved } = settings.view()
+  const before = lastOf(log.events, 'prefix')
+  const [model] = await Promise.all([
+    untilAborted(models.profile(options.model ?? defaultModel, before?.model), signal),
+    waitForServers(turn),
+  ])
+  noteAbsentServers(turn)
+
+  const prefix = buildPrefix(model, catalogOf(turn), turn.mask(options.instructions ?? saved.instructions ?? ''))
+  const isSame =
+    before &&
+    canonicalJson({ model: before.model, system: before.system, tools: before.tools }) === canonicalJson(prefix)
+  const last = currentEntries(log.events).at(-1)
+  // The API takes no request that ends with the model's words, and a new prefix only at a user's message.
+  if (last?.kind === 'assistant' || (last?.kind === 'results' && !isSame)) {
+    const wasCut = lastOf(log.events, 'reply')?.droppedCall
+    log.append({
+      type: 'nudge',
+      text: wasCut ? 'Your last tool call was cut off, and was not run. Continue.' : 'Continue.',
+    })
+  }
+  if (!isSame) log.append({ type: 'prefix', ...prefix })
+}

@@ -1,0 +1,127 @@
+// The next request, as a pure function of the log.
+import type {
+  ContentBlockParam,
+  DocumentBlockParam,
+  ImageBlockParam,
+  MessageCreateParamsBase,
+  TextBlockParam,
+  Tool,
+  ToolResultBlockParam,
+} from '@anthropic-ai/sdk/resources/messages'
+import type { EventOf, LoggedEvent, ReplyBlock } from '../../shared/chat-events.ts'
+import { type Part, partAsText } from '../../shared/content.ts'
+import type { Effort } from '../../shared/models.ts'
+import { currentEntries, type Entry, type ToolResult } from './conversation.ts'
+import { lastOf } from './log.ts'
+
+export interface BuiltRequest {
+  request: MessageCreateParamsBase
+  /** The file behind each image and document block of the request. */
+  fileOf: Map<unknown, string>
+}
+
+type PlainBlock = TextBlockParam | ImageBlockParam | DocumentBlockParam
+type Message = { role: 'user' | 'assistant'; content: ContentBlockParam[] }
+
+const textBlocks = (text: string): TextBlockParam[] => (/\S/.test(text) ? [{ type: 'text', text }] : [])
+const isThinking = (block: ReplyBlock): boolean => block.type === 'thinking' || block.type === 'redacted_thinking'
+
+export function prefixOf(events: readonly LoggedEvent[]): EventOf<'prefix'> {
+  const prefix = lastOf(events, 'prefix')
+  if (!prefix) throw new Error('This chat has no prefix yet.')
+  return prefix
+}
+
+/** The prefix's tools, then those found since. Where the model can defer them, appending keeps signatures valid. */
+export function toolsOf(events: readonly LoggedEvent[]): Tool[] {
+  const prefix = prefixOf(events)
+  const found = events.flatMap((event) => (event.type === 'tools-found' && event.id > prefix.id ? event.tools : []))
+  const dropped = events.flatMap((event) =>
+    event.type === 'mend' && event.mend.drop === 'tool' ? [event.mend.name] : [],
+  )
+  const appended = prefix.model.plain ? found : found.map((tool) => ({ ...tool, defer_loading: true }))
+  return [...prefix.tools, ...appended].filter(({ name }) => !dropped.includes(name))
+}
+
+export function buildRequest(
+  events: readonly LoggedEvent[],
+  base64Of: (fileId: string) => string,
+  effort?: Effort,
+): BuiltRequest {
+  const prefix = prefixOf(events)
+  const { model } = prefix
+  const tools = toolsOf(events)
+  const droppedFiles = events.flatMap((event) =>
+    event.type === 'mend' && event.mend.drop === 'files' ? event.mend.ids : [],
+  )
+  // A signature covers all that came before it, so thinking from before any of these is left out for good.
+  const thinkingFrom = events.findLast(
+    (event) =>
+      event.type === 'prefix' || event.type === 'summary' || (event.type === 'mend' && event.mend.drop === 'thinking'),
+  )
+  const fileOf = new Map<unknown, string>()
+
+  function partBlocks(part: Part): PlainBlock[] {
+    const isTaken = (part.type === 'image' && model.images) || (part.type === 'pdf' && model.pdfs)
+    if (!isTaken || droppedFiles.includes(part.file.id)) return textBlocks(partAsText(part))
+    const source = { type: 'base64', media_type: part.file.mimeType, data: base64Of(part.file.id) }
+    const block = (
+      part.type === 'image' ? { type: 'image', source } : { type: 'document', source, title: part.file.name }
+    ) as PlainBlock
+    fileOf.set(block, part.file.id)
+    return [block]
+  }
+
+  function resultContent({ isError, parts }: ToolResult, entryId: number): ToolResultBlockParam['content'] {
+    const [first] = parts
+    if (first?.type === 'tools' && !model.plain && entryId > prefix.id) {
+      const names = first.names.filter((name) => tools.some((tool) => tool.name === name && tool.defer_loading))
+      if (names.length > 0) return names.map((name) => ({ type: 'tool_reference', tool_name: name }))
+    }
+    const blocks = isError ? textBlocks(parts.map(partAsText).join('\n')) : parts.flatMap(partBlocks)
+    return blocks.length > 0 ? blocks : textBlocks('(The tool returned nothing.)')
+  }
+
+  function replyBlocks(blocks: ReplyBlock[], entryId: number): ContentBlockParam[] {
+    const keepsThinking = !model.plain && entryId > (thinkingFrom?.id ?? 0)
+    const kept = blocks.filter((block) => {
+      if (block.type === 'text') return /\S/.test(block.text)
+      return block.type === 'tool_use' || (keepsThinking && (block.type !== 'thinking' || block.signature !== ''))
+    })
+    // A message may not end with thinking.
+    return kept.slice(0, kept.findLastIndex((block) => !isThinking(block)) + 1)
+  }
+
+  function toMessage(entry: Entry): Message {
+    if (entry.kind === 'user') return { role: 'user', content: entry.parts.flatMap(partBlocks) }
+    if (entry.kind === 'assistant') return { role: 'assistant', content: replyBlocks(entry.blocks, entry.id) }
+    const content = entry.results.map((result): ToolResultBlockParam => {
+      return {
+        type: 'tool_result',
+        tool_use_id: result.callId,
+        is_error: result.isError,
+        content: resultContent(result, entry.id),
+      }
+    })
+    return { role: 'user', content }
+  }
+
+  const messages: Message[] = []
+  for (const message of currentEntries(events).map(toMessage)) {
+    const last = messages.at(-1)
+    if (last?.role === message.role) last.content.push(...message.content)
+    else if (message.content.length > 0) messages.push(message)
+  }
+
+  const request: MessageCreateParamsBase = {
+    model: model.id,
+    max_tokens: model.outputTokens,
+    system: prefix.system,
+    tools,
+    messages,
+    ...(!model.plain && { cache_control: { type: 'ephemeral' } }),
+    ...(model.thinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
+    ...(effort && model.efforts.includes(effort) && { output_config: { effort } }),
+  }
+  return { request, fileOf }
+}
