@@ -47,7 +47,7 @@ export const inputs = {
   'settings.secretStorage': none,
   'models.list': none,
 
-  'chats.list': z.object({ limit }),
+  'chats.list': z.object({ limit, title: text.optional() }),
   'chats.search': z.object({ query: text.max(500) }),
   'chat.new': none,
   'chat.open': chat.extend({ eventId: z.int().optional(), callId: id.optional() }),

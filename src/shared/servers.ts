@@ -1,5 +1,5 @@
 import type { ServerConfig } from './server-config.ts'
-import { MASK } from './text.ts'
+import { estimateTokens, MASK } from './text.ts'
 import type { SetAsideTool, ToolDefinition } from './tools.ts'
 
 export const DEFAULT_START_SECONDS = 120
@@ -10,6 +10,10 @@ export const SECRET_REFERENCE = /\$\{secret:([\w-]+)\}/g
 
 export function maskReferences(text: string): string {
   return text.replaceAll(SECRET_REFERENCE, MASK)
+}
+
+export function holdsReference(text: string): boolean {
+  return maskReferences(text) !== text
 }
 
 export type ServerState = 'off' | 'held' | 'idle' | 'starting' | 'running' | 'restarting' | 'signed-out' | 'failed'
@@ -51,6 +55,10 @@ export interface JournalEntry {
   text: string
   method?: string
   durationMs?: number
+}
+
+export function toolTokens({ name, description, inputSchema }: ToolDefinition): number {
+  return estimateTokens(JSON.stringify({ name, description, inputSchema }))
 }
 
 export function isToolOn(config: ServerConfig, tool: string): boolean {

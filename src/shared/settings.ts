@@ -23,6 +23,8 @@ export interface SettingsView {
   /** The values in effect, after the environment and the defaults. */
   baseUrl: string
   model: string
+  /** The model where Settings names none. */
+  defaultModel: string
   stepCap: number
   contextTokens: number
   key: 'stored' | 'environment' | 'none'

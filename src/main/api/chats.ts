@@ -7,7 +7,7 @@ import { saveAs } from './save.ts'
 export function chatHandlers({ host, chats, storage, intake, mask }: Services): Handlers<'chat' | 'chats' | 'file'> {
   const { turns } = chats
   return {
-    'chats.list': ({ limit }) => chats.list(limit),
+    'chats.list': ({ limit, title }) => chats.list(limit, title),
     'chats.search': ({ query }) => storage.words.search(query).map((hit) => ({ ...hit, snippet: mask(hit.snippet) })),
     'chat.new': () => chats.open('new'),
     'chat.open': ({ chatId, eventId, callId }) =>

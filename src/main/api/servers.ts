@@ -9,7 +9,7 @@ import type { Services } from '../services.ts'
 import { saveAs } from './save.ts'
 
 export function serverHandlers(services: Services): Handlers<'server' | 'servers'> {
-  const { host, serverList, servers, dialer, vault, rules, chats, gate, quitting } = services
+  const { host, serverList, servers, dialer, vault, rules, chats, gate, inbox, quitting } = services
   const undoRemove = new Map<string, () => void>()
   let testing = new AbortController()
 
@@ -68,7 +68,12 @@ export function serverHandlers(services: Services): Handlers<'server' | 'servers
     'server.journal': ({ server, which, query, limit }) => servers.get(server)[which].read(query, limit),
     'server.try': async (call) =>
       (await gate.call({ ...call, origin: 'try-it', signal: quitting, place: formLine(1)() })).result,
-    'server.signIn': ({ server }) => servers.get(server).signIn(),
+    async 'server.signIn'({ server }) {
+      await servers.get(server).signIn()
+      // One sign-in serves every call that waits for it.
+      const waiting = inbox.all().filter((pending) => pending.kind === 'sign-in' && pending.server === server)
+      for (const { id } of waiting) inbox.answer(id, { signedIn: true })
+    },
     'server.cancelSignIn': ({ server }) => servers.get(server).cancelSignIn(),
     'server.signOut': ({ server }) => servers.get(server).signOut(),
   }

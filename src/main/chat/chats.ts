@@ -14,7 +14,7 @@ const UNDO_MS = 12_000
 
 export interface Chats {
   turns: Turns
-  list(limit: number): ChatSummary[]
+  list(limit: number, title?: string): ChatSummary[]
   /** Opens a chat in the window: that one, the last one, or a new one. `focus` is an event to bring into view. */
   open(which: { id: string; focus?: number } | 'last' | 'new'): void
   earlier(id: string, before: number, all: boolean): History
@@ -117,7 +117,8 @@ export function createChats({ rules, state, publish, ...services }: ChatsOptions
 
   return {
     turns,
-    list: (limit) => storage.chats.list(limit).map((chat) => ({ ...chat, running: turns.live(chat.id) !== undefined })),
+    list: (limit, title) =>
+      storage.chats.list(limit, title).map((chat) => ({ ...chat, running: turns.live(chat.id) !== undefined })),
     open,
     earlier: (id, before, all) =>
       mapStrings(storage.events.page(id, storage.events.get(id, before)?.parent ?? null, all ? 0 : undefined), mask),

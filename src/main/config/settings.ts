@@ -39,6 +39,7 @@ export function createSettings({ file, vault, environment, dataFolder, onChange 
     throw new Error(`settings.json in ${dataFolder} has a bad value for "${issue?.path.join('.')}": ${issue?.message}`)
   }
   let saved = parsed.data
+  const defaultModel = environment.model ?? DEFAULT_MODEL
   if (environment.key) vault.learn(environment.key.value)
 
   function endpoint(url = saved.baseUrl ?? environment.baseUrl): Endpoint {
@@ -54,7 +55,8 @@ export function createSettings({ file, vault, environment, dataFolder, onChange 
       return {
         saved,
         baseUrl,
-        model: saved.model ?? environment.model ?? DEFAULT_MODEL,
+        model: saved.model ?? defaultModel,
+        defaultModel,
         stepCap: saved.stepCap ?? DEFAULT_STEP_CAP,
         contextTokens: saved.contextTokens ?? DEFAULT_CONTEXT_TOKENS,
         key: key ? source : 'none',

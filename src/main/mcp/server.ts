@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { untilAborted } from '../../shared/abort.ts'
-import { isToolOn, type ServerFacts, type ServerSummary } from '../../shared/servers.ts'
-import { estimateTokens } from '../../shared/text.ts'
+import { isToolOn, type ServerFacts, type ServerSummary, toolTokens } from '../../shared/servers.ts'
 import { isVisibleTo } from '../../shared/tools.ts'
 import type { Publish } from '../../shared/updates.ts'
 import { digest } from '../config/digest.ts'
@@ -53,9 +52,7 @@ const MAX_RESENDS = 2
 
 function outline({ tools, offers }: ServerFacts): KnownServer {
   const forModel = tools.filter((tool) => isVisibleTo(tool, 'model'))
-  const size = ({ name, description, inputSchema }: (typeof tools)[number]): number =>
-    estimateTokens(JSON.stringify({ name, description, inputSchema }))
-  return { offers, tools: forModel.map((tool) => ({ name: tool.name, tokens: size(tool) })) }
+  return { offers, tools: forModel.map((tool) => ({ name: tool.name, tokens: toolTokens(tool) })) }
 }
 
 export function createServer(first: ServerEntry, { dialer, vault, known, publish }: ServerOptions): Server {

@@ -50,7 +50,8 @@ export interface ChatStore {
   has(id: string): boolean
   get(id: string): StoredChat
   draft(id: string): Draft
-  list(limit: number): ChatSummary[]
+  /** With `title`, only the chats whose title holds it. */
+  list(limit: number, title?: string): ChatSummary[]
   idsOf(state: 'running' | 'deleted'): string[]
   update(id: string, change: Change): void
   /** Chats that switch off any tool of any server. */
@@ -90,10 +91,12 @@ export function createChatStore(database: Database): ChatStore {
     get,
     draft: (id) =>
       parse(database.get<{ draft: string | null }>('SELECT draft FROM chats WHERE id = ?', id)?.draft) ?? EMPTY_DRAFT,
-    list: (limit) =>
+    list: (limit, title = '') =>
       database
         .all<SummaryRow>(
-          `SELECT ${SUMMARY} FROM chats WHERE ${LISTED} ORDER BY pinned DESC, updated_at DESC LIMIT ?`,
+          `SELECT ${SUMMARY} FROM chats WHERE ${LISTED} AND instr(folded(title), folded(?))
+           ORDER BY pinned DESC, updated_at DESC LIMIT ?`,
+          title,
           limit,
         )
         .map(toSummary),

@@ -33,6 +33,8 @@ export function openDatabase(path: string): Database {
     }
   }
   const sqlite = explained(() => new DatabaseSync(path))
+  // SQLite's own lower() knows only ASCII.
+  sqlite.function('folded', { deterministic: true }, (text) => String(text).toLowerCase())
   const exec = (sql: string): void => explained(() => sqlite.exec(sql))
   const statements = new Map<string, StatementSync>()
   const prepare = (sql: string): StatementSync => {

@@ -43,12 +43,10 @@ export function createSearchIndex(database: Database): SearchIndex {
       const sql = `SELECT chat_id AS chatId, title, events.id AS eventId, data
         FROM words CROSS JOIN events ON events.id = words.rowid CROSS JOIN chats ON chats.id = chat_id
         WHERE words MATCH ? AND NOT deleted ORDER BY words.rowid DESC LIMIT ${MAX_HITS}`
-      return database
-        .all<Omit<SearchHit, 'snippet'> & { data: string }>(sql, match)
-        .map(({ data, ...hit }) => ({
-          ...hit,
-          snippet: snippetOf(searchableText(JSON.parse(data) as ChatEvent), first),
-        }))
+      return database.all<Omit<SearchHit, 'snippet'> & { data: string }>(sql, match).map(({ data, ...hit }) => ({
+        ...hit,
+        snippet: snippetOf(searchableText(JSON.parse(data) as ChatEvent), first),
+      }))
     },
   }
 }

@@ -1,0 +1,71 @@
+import { TriangleAlert } from 'lucide-react'
+import { lazy, type ReactNode, Suspense } from 'react'
+import { type Command, COMMANDS } from '../shared/commands.ts'
+import { ChatPage } from './chat/ChatPage.tsx'
+import { runCommand } from './commands.ts'
+import { useFileDrop } from './drop.ts'
+import { Sidebar } from './sidebar/Sidebar.tsx'
+import { type Page, useApp } from './state.ts'
+import { Boundary } from './ui/Boundary.tsx'
+import { Empty } from './ui/Empty.tsx'
+import { useKeys } from './ui/keys.ts'
+import { Toasts } from './ui/Toasts.tsx'
+
+const ServersPage = lazy(() => import('./servers/ServersPage.tsx'))
+const ApprovalsPage = lazy(() => import('./approval/ApprovalsPage.tsx'))
+const SettingsPage = lazy(() => import('./settings/SettingsPage.tsx'))
+const OVERLAYS = {
+  palette: lazy(() => import('./palette/Palette.tsx')),
+  shortcuts: lazy(() => import('./palette/Shortcuts.tsx')),
+  'secret-storage': lazy(() => import('./settings/SecretStorageDialog.tsx')),
+}
+
+const SHORTCUTS = Object.fromEntries(
+  Object.entries(COMMANDS).flatMap(([command, { keys }]) =>
+    keys ? [[keys, () => runCommand(command as Command)]] : [],
+  ),
+)
+
+function pageView(page: Page): ReactNode {
+  switch (page.name) {
+    case 'chat':
+      return <ChatPage />
+    case 'servers':
+      return <ServersPage server={page.server} />
+    case 'approvals':
+      return <ApprovalsPage />
+    case 'settings':
+      return <SettingsPage />
+  }
+}
+
+export function App(): ReactNode {
+  const page = useApp((state) => state.page)
+  const failure = useApp((state) => state.failure)
+  const Overlay = useApp((state) => state.overlay && OVERLAYS[state.overlay])
+  useKeys(SHORTCUTS)
+  useFileDrop()
+
+  if (failure) {
+    return (
+      <main className="grid h-screen place-items-center">
+        <h1 className="sr-only">Gatehouse</h1>
+        <Empty icon={TriangleAlert} title="Gatehouse could not start">
+          <p role="alert">{failure}</p>
+        </Empty>
+      </main>
+    )
+  }
+  return (
+    <div className="flex h-screen">
+      <Sidebar />
+      <main className="relative flex min-w-0 flex-1 flex-col">
+        <Boundary key={page.name}>
+          <Suspense>{pageView(page)}</Suspense>
+        </Boundary>
+        <Toasts />
+      </main>
+      <Suspense>{Overlay && <Overlay onClose={() => useApp.setState({ overlay: undefined })} />}</Suspense>
+    </div>
+  )
+}

@@ -1,0 +1,74 @@
+import { ShieldCheck } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { describeRule } from '../../shared/rule-wording.ts'
+import type { ListedRule } from '../../shared/rules.ts'
+import { count } from '../../shared/text.ts'
+import { act } from '../actions.ts'
+import { useQuery } from '../query.ts'
+import { Failure } from '../ui/Banner.tsx'
+import { Button } from '../ui/Button.tsx'
+import { Empty, Loading } from '../ui/Empty.tsx'
+import { Exact } from '../ui/Exact.tsx'
+
+const PAGE = 100
+
+export function RuleList({ onEdit }: { onEdit: (rule: ListedRule) => void }): ReactNode {
+  const { value: rules, error } = useQuery('rules.list', undefined, 'rules')
+  const [query, setQuery] = useState('')
+  const [limit, setLimit] = useState(PAGE)
+  if (!rules) return error ? <Failure error={error} /> : <Loading />
+  if (rules.length === 0) {
+    return (
+      <Empty icon={ShieldCheck} title="No rules">
+        Every call asks you first. Choose "Always allow…" on a call, or make a rule here.
+      </Empty>
+    )
+  }
+
+  const listed = rules
+    .map((rule) => ({ rule, sentence: describeRule(rule) }))
+    .filter(({ sentence }) => sentence.toLowerCase().includes(query.toLowerCase()))
+    .reverse()
+  return (
+    <>
+      <div className="flex items-center gap-3">
+        <input
+          type="search"
+          aria-label="Filter rules"
+          placeholder="Filter rules"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+          className="input max-w-56"
+        />
+        <p className="flex-1 text-right text-xs text-muted">Block beats ask, and ask beats allow.</p>
+      </div>
+      <ul aria-label="Rules" className="divide-y rounded-lg border empty:hidden">
+        {listed.slice(0, limit).map(({ rule, sentence }) => (
+          <li key={rule.id} className="flex items-center gap-1 py-2 pr-2 pl-3">
+            <div className="min-w-0 flex-1">
+              <p className="wrap-anywhere">
+                <Exact text={sentence} />
+              </p>
+              <p className="truncate text-xs text-muted">
+                Used {count(rule.uses, 'time')}
+                {rule.chatId && ` · only in the chat "${rule.chatTitle}"`}
+              </p>
+            </div>
+            <Button look="quiet" onClick={() => onEdit(rule)}>
+              Edit
+            </Button>
+            <Button look="quiet" onClick={() => act('rules.remove', { id: rule.id })}>
+              Revoke
+            </Button>
+          </li>
+        ))}
+      </ul>
+      {listed.length === 0 && <Loading>No rule matches.</Loading>}
+      {listed.length > limit && (
+        <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
+          Show more
+        </Button>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,94 @@
+import { ArrowDown } from 'lucide-react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import type { Delta } from '../../shared/chats.ts'
+import { blockKey, type Row } from '../../shared/transcript.ts'
+import { useApp } from '../state.ts'
+import { IconButton } from '../ui/Button.tsx'
+import { showProblem } from '../ui/toast-store.ts'
+import { ActivityLine } from './ActivityLine.tsx'
+import { useHighlight } from './highlight.ts'
+import { loadEarlier } from './history.ts'
+import { whenNear } from './near.ts'
+import { RowView } from './RowView.tsx'
+import { Welcome } from './Welcome.tsx'
+
+/** Rows before the last so many are drawn only once they near the screen. */
+const DRAWN_AT_ONCE = 40
+const SCROLLED_UP_PX = 200
+
+function streamingRows(streaming: Delta[], parent: number | null): Row[] {
+  return streaming.flatMap(({ index, kind, text }) =>
+    kind === 'call' || !text ? [] : [{ kind, text, key: blockKey(parent, index), eventId: 0 }],
+  )
+}
+
+export function Conversation({ chatId }: { chatId: string }): ReactNode {
+  const { rows, lastEvent, firstEvent, hasEarlier } = useApp((state) => state.transcript)
+  const streaming = useApp((state) => state.streaming)
+  const isRunning = useApp((state) => state.chat?.running ?? false)
+  const focus = useApp((state) => state.focus)
+  const scroller = useRef<HTMLDivElement>(null)
+  const top = useRef<HTMLDivElement>(null)
+  const [isScrolledUp, setScrolledUp] = useState(false)
+
+  const lastMessage = rows.findLast(({ kind }) => kind === 'user')
+  const isInThisTurn = (row: Row): boolean => row.eventId > (lastMessage?.eventId ?? 0)
+  const settled = isRunning ? rows.filter((row) => row.kind !== 'footer' || !isInThisTurn(row)) : rows
+  // One list, so that a streaming block keeps its element, and any selection in it, when it is logged.
+  const shown = [...settled, ...streamingRows(streaming, lastEvent)]
+  const focused =
+    focus && (focus.rowKey ?? rows.find(({ eventId, kind }) => eventId >= focus.eventId && kind !== 'thinking')?.key)
+
+  const toEnd = (): void => void scroller.current?.scrollTo({ top: 0 })
+  useEffect(toEnd, [lastMessage?.key])
+  useHighlight(scroller, focused)
+  useEffect(
+    () => (top.current ? whenNear(top.current, () => void loadEarlier(false).catch(showProblem)) : undefined),
+    [firstEvent, hasEarlier],
+  )
+
+  return (
+    <div className="relative flex min-h-16 flex-1 basis-0 flex-col">
+      {/* Reversed, the scroller stays at its end as text arrives, and stays put once the user has scrolled up. */}
+      <div
+        ref={scroller}
+        role="log"
+        aria-label="Conversation"
+        aria-live="off"
+        tabIndex={0}
+        onScroll={(event) => setScrolledUp(event.currentTarget.scrollTop < -SCROLLED_UP_PX)}
+        className="flex min-h-0 flex-1 flex-col-reverse overflow-y-auto [scrollbar-gutter:stable_both-edges]"
+      >
+        <div className="column shrink-0 grow py-4">
+          {hasEarlier && (
+            <div ref={top} className="py-3 text-center text-xs text-muted">
+              Loading earlier turns…
+            </div>
+          )}
+          {rows.length === 0 && <Welcome />}
+          {shown.map((row, index) => (
+            <RowView
+              key={row.key}
+              chatId={chatId}
+              row={row}
+              isLast={index === shown.length - 1}
+              isStreaming={row.eventId === 0}
+              isFocused={row.key === focused}
+              isFarUp={index < shown.length - DRAWN_AT_ONCE}
+            />
+          ))}
+          <ActivityLine />
+        </div>
+      </div>
+      {isScrolledUp && (
+        <IconButton
+          icon={ArrowDown}
+          label="Go to the end"
+          look="plain"
+          onClick={toEnd}
+          className="absolute bottom-3 left-1/2 -translate-x-1/2 shadow-float"
+        />
+      )}
+    </div>
+  )
+}

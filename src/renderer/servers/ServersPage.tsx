@@ -1,0 +1,97 @@
+import { Copy, Download, FileUp, Pencil, Plug, Plus, RotateCw, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { freeName, type ServerSummary } from '../../shared/servers.ts'
+import { act } from '../actions.ts'
+import { useQuery } from '../query.ts'
+import { useApp } from '../state.ts'
+import { Failure } from '../ui/Banner.tsx'
+import { Button } from '../ui/Button.tsx'
+import { Empty, Loading } from '../ui/Empty.tsx'
+import { PageBody, PageHeader } from '../ui/Page.tsx'
+import { Menu, type MenuItem } from '../ui/Popover.tsx'
+import { ImportDialog } from './ImportDialog.tsx'
+import { removeServer } from './server-actions.ts'
+import { type Editing, ServerForm } from './ServerForm.tsx'
+import { ServerPage } from './ServerPage.tsx'
+import { ServerRow } from './ServerRow.tsx'
+
+export default function ServersPage({ server: openName }: { server?: string }): ReactNode {
+  const { value, error } = useQuery('servers.list', undefined, 'servers')
+  const [editing, setEditing] = useState<Editing>()
+  const [isImporting, setImporting] = useState(false)
+  const droppedPath = useApp((state) => state.droppedPath)
+  const servers = value?.servers ?? []
+  const open = servers.find(({ name }) => name === openName)
+
+  function actionsFor(server: ServerSummary): MenuItem[] {
+    const { name, config, state } = server
+    const duplicate = (): void =>
+      setEditing({
+        name: freeName(
+          name,
+          servers.map((other) => other.name),
+        ),
+        config,
+      })
+    return [
+      { label: 'Edit', icon: Pencil, run: () => setEditing({ name, config, saved: server }) },
+      ...(state === 'off' || state === 'held'
+        ? []
+        : [
+            {
+              label: state === 'idle' ? 'Start' : 'Restart',
+              icon: RotateCw,
+              run: () => act('server.restart', { server: name }),
+            },
+          ]),
+      ...(state === 'held' ? [] : [{ label: 'Duplicate', icon: Copy, run: duplicate }]),
+      { label: 'Remove', icon: Trash2, run: () => removeServer(name) },
+    ]
+  }
+
+  function stopImporting(): void {
+    setImporting(false)
+    useApp.setState({ droppedPath: undefined })
+  }
+
+  return (
+    <>
+      {open ? (
+        <ServerPage key={open.name} server={open} actions={actionsFor(open)} />
+      ) : (
+        <>
+          <PageHeader title="Servers">
+            <Button icon={FileUp} onClick={() => setImporting(true)}>
+              Import
+            </Button>
+            <Button icon={Plus} look="primary" onClick={() => setEditing({ name: '', config: {} })}>
+              Add server
+            </Button>
+            <Menu
+              label="More"
+              items={[{ label: 'Export without secrets', icon: Download, run: () => act('servers.export') }]}
+            />
+          </PageHeader>
+          <PageBody>
+            <Failure error={error ?? value?.problem} />
+            {!value && !error && <Loading />}
+            {value && !value.problem && servers.length === 0 && (
+              <Empty icon={Plug} title="No servers">
+                Add one by its command or address, or import those that you use in another app.
+              </Empty>
+            )}
+            <ul aria-label="Servers" className="divide-y rounded-lg border empty:hidden">
+              {servers.map((server) => (
+                <ServerRow key={server.name} server={server} actions={actionsFor(server)} />
+              ))}
+            </ul>
+          </PageBody>
+        </>
+      )}
+      {editing && <ServerForm editing={editing} onClose={() => setEditing(undefined)} />}
+      {(isImporting || droppedPath) && (
+        <ImportDialog key={droppedPath} path={droppedPath} servers={servers} onClose={stopImporting} />
+      )}
+    </>
+  )
+}
