@@ -42,7 +42,8 @@ function pageView(page: Page): ReactNode {
 export function App(): ReactNode {
   const page = useApp((state) => state.page)
   const failure = useApp((state) => state.failure)
-  const Overlay = useApp((state) => state.overlay && OVERLAYS[state.overlay])
+  const overlay = useApp((state) => state.overlay)
+  const Overlay = overlay && OVERLAYS[overlay]
   useKeys(SHORTCUTS)
   useFileDrop()
 

@@ -21,7 +21,9 @@ export function useTask(): Task {
   const latest = useRef(0)
   function run(work: () => unknown): void {
     const own = ++latest.current
-    const end = (error?: string): void => void (own === latest.current && setState({ isBusy: false, error }))
+    const end = (error?: string): void => {
+      if (own === latest.current) setState({ isBusy: false, error })
+    }
     setState({ isBusy: true })
     Promise.try(work).then(
       () => end(),

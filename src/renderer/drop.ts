@@ -6,8 +6,9 @@ import { useApp } from './state.ts'
 /** A dropped file is a config on the Servers page, a bundle by its ending, and otherwise an attachment. */
 export function useFileDrop(): void {
   useEffect(() => {
-    const allow = (event: DragEvent): void =>
-      void (event.dataTransfer?.types.includes('Files') && event.preventDefault())
+    const allow = (event: DragEvent): void => {
+      if (event.dataTransfer?.types.includes('Files')) event.preventDefault()
+    }
     function drop(event: DragEvent): void {
       const files = [...(event.dataTransfer?.files ?? [])]
       const [first] = files

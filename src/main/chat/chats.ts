@@ -39,7 +39,9 @@ export function createChats({ rules, state, publish, ...services }: ChatsOptions
   let purging: NodeJS.Timeout | undefined
   let remembering: NodeJS.Timeout | undefined
 
-  const publishTo = (chatId: string, update: Update): void => void (chatId === openId && publish(update))
+  const publishTo = (chatId: string, update: Update): void => {
+    if (chatId === openId) publish(update)
+  }
   const listChanged = (): void => publish({ type: 'changed', topic: 'chats' })
   const report = (error: unknown): void => publish({ type: 'problem', text: messageOf(error) })
 
@@ -48,7 +50,9 @@ export function createChats({ rules, state, publish, ...services }: ChatsOptions
     const activity = turns.live(id)?.activity
     return { ...chat, activity, running: activity !== undefined }
   }
-  const onChatChanged = (id: string): void => void (id === openId && publish({ type: 'chat', chat: detail(id) }))
+  const onChatChanged = (id: string): void => {
+    if (id === openId) publish({ type: 'chat', chat: detail(id) })
+  }
 
   const turns = createTurns({
     ...services,

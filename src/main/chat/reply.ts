@@ -28,7 +28,10 @@ function logReply(turn: Turn): Reply | undefined {
   const isTaken = (id: string): boolean =>
     log.events.some((event) => event.type === 'reply' && callsOf(event).some((call) => call.id === id))
   const reply = streaming?.reply(isTaken)
-  if (!reply || (reply.stopReason === 'interrupted' && reply.content.length === 0)) return void turn.onStreamDropped()
+  if (!reply || (reply.stopReason === 'interrupted' && reply.content.length === 0)) {
+    turn.onStreamDropped()
+    return undefined
+  }
   const used = (inputTokens(reply.usage) || contextInUse(log.events)) + reply.usage.output
   log.append({ type: 'reply', ...reply }, () => {
     storage.events.setPartialReply(log.chatId, undefined)

@@ -33,7 +33,10 @@ function toText(entry: Entry): string {
 function cutPoint(entries: Entry[], room: number): number {
   if (entries.at(-1)?.kind !== 'user') return entries.length
   let cut = entries.length - 1
-  for (let index = cut, size = 0; index > 1 && (size += tokensIn(entries.slice(index, index + 1))) < room; index--) {
+  let size = 0
+  for (let index = cut; index > 1; index--) {
+    size += tokensIn(entries.slice(index, index + 1))
+    if (size >= room) break
     if (entries[index]?.kind === 'user') cut = index
   }
   return cut

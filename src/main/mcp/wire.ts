@@ -12,7 +12,7 @@ export const NO_ANSWER = -31_999
 interface WireOptions {
   trace: Journal
   /** Told of each page of a tool list: how many tools it had, and which of them were taken out. */
-  onToolPage(size: number, setAside: SetAsideTool[]): void
+  onToolPage: (size: number, setAside: SetAsideTool[]) => void
 }
 
 function faultOf(tool: unknown): SetAsideTool | undefined {

@@ -39,7 +39,9 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
   const focused =
     focus && (focus.rowKey ?? rows.find(({ eventId, kind }) => eventId >= focus.eventId && kind !== 'thinking')?.key)
 
-  const toEnd = (): void => void scroller.current?.scrollTo({ top: 0 })
+  const toEnd = (): void => {
+    scroller.current?.scrollTo({ top: 0 })
+  }
   useEffect(toEnd, [lastMessage?.key])
   useHighlight(scroller, focused)
   useEffect(

@@ -20,8 +20,9 @@ function useListings(kind: keyof Offers | undefined): Listings {
   useEffect(() => {
     if (!kind) return undefined
     let isCurrent = true
-    const note = (server: string, listing: Listings[string]): void =>
-      void (isCurrent && setListings((all) => ({ ...all, [server]: listing })))
+    const note = (server: string, listing: Listings[string]): void => {
+      if (isCurrent) setListings((all) => ({ ...all, [server]: listing }))
+    }
     void request('servers.list').then(({ servers }) => {
       const names = servers
         .filter(({ offers, state }) => offers[kind] && state !== 'off' && state !== 'held')

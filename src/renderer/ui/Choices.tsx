@@ -15,7 +15,9 @@ interface Steering {
   inputProps: { 'aria-controls'?: string; 'aria-activedescendant'?: string }
 }
 
-const reveal = (option: HTMLElement | null): void => void option?.scrollIntoView({ block: 'nearest' })
+const reveal = (option: HTMLElement | null): void => {
+  option?.scrollIntoView({ block: 'nearest' })
+}
 
 export function useChoices(id: string, label: string, choices: Choice[]): Steering {
   const [activeKey, setActiveKey] = useState<string>()
