@@ -18,6 +18,7 @@ export function openWindow(): BrowserWindow {
     minWidth: 720,
     minHeight: 480,
     title: 'Gatehouse',
+    icon: join(OUT, '../resources/icon-128.png'),
     autoHideMenuBar: true,
     // The colour of the page, so that nothing flashes before it is drawn.
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#18181b' : '#ffffff',
