@@ -7,10 +7,12 @@ import {
   type OAuthDiscoveryState,
 } from '@modelcontextprotocol/client'
 import { untilAborted } from '../../shared/abort.ts'
+import { messageOf } from '../../shared/text.ts'
 import { PLAIN_HTTP_REFUSAL, type RemoteLaunch } from '../config/launch.ts'
-import { NotSent, type SignInNeeded } from './link.ts'
+import type { SignInNeeded } from './link.ts'
 import { checkSignInAddress } from './oauth-addresses.ts'
 import { listenForRedirect } from './oauth-redirect.ts'
+import { reach } from './reach.ts'
 import type { Credentials, SignInStore } from './sign-ins.ts'
 
 export interface OAuthOptions {
@@ -31,13 +33,17 @@ export interface OAuth {
 }
 
 const BROWSER_WAIT_MS = 5 * 60_000
+const REQUEST_WAIT_MS = 30_000
 const NO_SIGN_IN =
   'It wants authorization (HTTP 401), but publishes no OAuth metadata. If you have a token, add it as an Authorization header.'
 
+/** By refresh token, which may work only once: one refresh serves every call and connection that was refused. */
+const refreshes = new Map<string, Promise<unknown>>()
+
 function checkDiscovery({ authorizationServerMetadata: metadata }: OAuthDiscoveryState): void {
-  if (!metadata) throw new NotSent(NO_SIGN_IN)
+  if (!metadata) throw new Error(NO_SIGN_IN)
   if (!metadata.code_challenge_methods_supported?.includes('S256')) {
-    throw new NotSent('Its sign-in does not support PKCE with S256, without which it is not safe.')
+    throw new Error('Its sign-in does not support PKCE with S256, without which it is not safe.')
   }
 }
 
@@ -47,11 +53,15 @@ export function createOAuth(launch: RemoteLaunch, { fetch, openBrowser, store }:
   const saved = (): Credentials => store.get(serverUrl.href)
   const save = (change: Credentials): void => store.set(serverUrl.href, { ...saved(), ...change })
   const token = (): string | undefined => (launch.maySendSecrets ? saved().tokens?.access_token : undefined)
-  let refreshing: Promise<unknown> | undefined
 
   const fetchFn: FetchLike = async (target, init) => {
-    await checkSignInAddress(new URL(target), launch)
-    return fetch(target, { ...init, redirect: 'manual' })
+    try {
+      await checkSignInAddress(new URL(target), launch)
+      return await reach(fetch, new URL(target), { ...init, signal: AbortSignal.timeout(REQUEST_WAIT_MS) })
+    } catch (error) {
+      // Discovery takes any other kind of error to mean that there is no metadata.
+      throw new TypeError(messageOf(error))
+    }
   }
 
   /** A provider for one run of the flow. Discovery is not kept longer, so a server can move to another issuer. */
@@ -69,21 +79,23 @@ export function createOAuth(launch: RemoteLaunch, { fetch, openBrowser, store }:
         token_endpoint_auth_method: clientSecret ? undefined : 'none',
       },
       sdkLogger: {},
-      clientInformation() {
+      clientInformation(context) {
         const { client } = saved()
         if (!clientId) return client
-        // A pre-registered client stays bound to the issuer that it was first used with.
-        return {
-          client_id: clientId,
-          client_secret: clientSecret,
-          issuer: client?.client_id === clientId ? client.issuer : undefined,
+        // A pre-registered client, and with it its secret, stays with the issuer that it was first used with.
+        const issuer = client?.client_id === clientId ? client.issuer : undefined
+        if (issuer && context && issuer !== context.issuer) {
+          throw new Error(
+            `Its sign-in has moved from ${issuer} to ${context.issuer}. Enter a client that is registered there, or sign out first.`,
+          )
         }
+        return { client_id: clientId, client_secret: clientSecret, issuer }
       },
       tokens: () => saved().tokens,
       saveTokens: (tokens) => save({ tokens }),
       invalidateCredentials(scope) {
         if (scope === 'all' || scope === 'tokens') save({ tokens: undefined })
-        if (scope === 'all' || scope === 'client') save({ client: undefined })
+        if ((scope === 'all' || scope === 'client') && !clientId) save({ client: undefined })
       },
       saveCodeVerifier: (value) => void (verifier = value),
       codeVerifier: () => verifier,
@@ -96,26 +108,44 @@ export function createOAuth(launch: RemoteLaunch, { fetch, openBrowser, store }:
     }
   }
 
+  /** Gives up quietly where a new sign-in is the cure, and throws where the issuer could not be reached. */
+  async function renew(refreshToken: string, { resourceMetadataUrl }: Challenge): Promise<void> {
+    const isCurrent = (): boolean => saved().tokens?.refresh_token === refreshToken
+    const provider: OAuthClientProvider = {
+      ...providerFor('http://127.0.0.1/callback'),
+      // The user may have signed out meanwhile.
+      saveTokens: (tokens) => (isCurrent() ? save({ tokens }) : undefined),
+    }
+    await auth(provider, { serverUrl, resourceMetadataUrl, fetchFn }).catch((error: unknown) => {
+      if (error instanceof TypeError) throw new Error(`Its sign-in could not be renewed. ${error.message}`)
+    })
+  }
+
   return {
     token,
-    async refresh(refused, { resourceMetadataUrl }) {
-      // One refresh serves every call that was refused, since a refresh token may work only once.
-      if (token() === refused && saved().tokens?.refresh_token && launch.maySendSecrets) {
-        refreshing ??= auth(providerFor('http://127.0.0.1/callback'), { serverUrl, resourceMetadataUrl, fetchFn })
-          .catch(() => {})
-          .finally(() => (refreshing = undefined))
-        await refreshing
+    async refresh(refused, challenge) {
+      const refreshToken = saved().tokens?.refresh_token
+      if (refreshToken && launch.maySendSecrets && token() === refused) {
+        const renewing = refreshes.get(refreshToken) ?? renew(refreshToken, challenge)
+        refreshes.set(refreshToken, renewing)
+        await renewing.finally(() => refreshes.delete(refreshToken))
       }
       return token() !== undefined && token() !== refused
     },
     async checkOffered({ resourceMetadataUrl }) {
-      if (!launch.maySendSecrets) throw new NotSent(PLAIN_HTTP_REFUSAL)
-      checkDiscovery(await discoverOAuthServerInfo(serverUrl, { resourceMetadataUrl, fetchFn }))
+      if (!launch.maySendSecrets) throw new Error(PLAIN_HTTP_REFUSAL)
+      const found = await discoverOAuthServerInfo(serverUrl, { resourceMetadataUrl, fetchFn }).catch(
+        (error: unknown) => {
+          // Many sites answer every address with a page.
+          throw error instanceof SyntaxError ? new Error(NO_SIGN_IN) : error
+        },
+      )
+      checkDiscovery(found)
     },
     async signIn({ resourceMetadataUrl, scope: wanted }, signal) {
       // A client that was registered here is tied to its redirect address, so the same port is tried first.
       using redirect = await listenForRedirect(callbackPort ?? saved().port ?? 0).catch((error: unknown) => {
-        if (callbackPort) throw error
+        if (callbackPort) throw new Error(`The sign-in needs port ${callbackPort}. ${messageOf(error)}`)
         if (!clientId) save({ client: undefined })
         return listenForRedirect(0)
       })
@@ -125,6 +155,7 @@ export function createOAuth(launch: RemoteLaunch, { fetch, openBrowser, store }:
         saveClientInformation: (client) => save({ client, port: Number(new URL(redirect.url).port) }),
         async redirectToAuthorization(url) {
           await checkSignInAddress(url, launch)
+          signal.throwIfAborted()
           await openBrowser(url.href)
         },
       }

@@ -8,21 +8,14 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client'
 import { untilAborted } from '../../shared/abort.ts'
-import { rootCause } from '../../shared/text.ts'
+import { messageOf, rootCause, shorten } from '../../shared/text.ts'
 import type { RemoteLaunch } from '../config/launch.ts'
-import {
-  type Ending,
-  type Handshake,
-  type Link,
-  MAX_MESSAGE_BYTES,
-  NotSent,
-  SessionLost,
-  SignInNeeded,
-  TOO_LARGE,
-} from './link.ts'
+import { type Ending, type Handshake, type Link, NotSent, SessionLost, SignInNeeded, TOO_LARGE } from './link.ts'
 import { createOAuth, type OAuthOptions } from './oauth.ts'
+import { reach } from './reach.ts'
 
-const NEVER_CONNECTED = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|Connect Timeout|certificate|altnames/i
+/** Statuses that turn a request away. After any other, a gateway may have passed it on. */
+const REFUSALS = [403, 404, 405, 413, 429]
 
 function causeOfKind<T>(error: unknown, kind: new (...args: never[]) => T): T | undefined {
   if (error instanceof kind) return error
@@ -31,31 +24,37 @@ function causeOfKind<T>(error: unknown, kind: new (...args: never[]) => T): T | 
 
 const statusOf = (error: unknown): number => causeOfKind(error, SdkHttpError)?.status ?? 0
 
-/** Fails a body in which one message is too large. In an event stream, a blank line ends a message. */
-function withSizeLimit(response: Response): Response {
-  if (!response.body) return response
-  const isStream = response.headers.get('content-type')?.includes('event-stream')
-  let size = 0
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      if ((size += chunk.length) > MAX_MESSAGE_BYTES) throw new Error(TOO_LARGE)
-      if (isStream && /\n\r?\n/.test(Buffer.from(chunk).toString('latin1'))) size = 0
-      controller.enqueue(chunk)
-    },
-  })
-  return new Response(response.body.pipeThrough(limit), response)
+function describe(error: unknown): Error {
+  const { status, data } = causeOfKind(error, SdkHttpError) ?? {}
+  if (!status) return new Error(rootCause(error))
+  const words = typeof data?.text === 'string' && !data.text.trimStart().startsWith('<') ? data.text : ''
+  const text = `It answered HTTP ${status}. ${shorten(words, 500)}`.trim()
+  return REFUSALS.includes(status) ? new NotSent(text) : new Error(text)
 }
 
-/** What a response says when it is not MCP at all. */
-function surpriseIn(response: Response, url: URL): string | undefined {
-  const target = URL.parse(response.headers.get('location') ?? '', url.href)
-  if (target && target.origin !== url.origin) {
-    return `It redirects to another origin, ${target.origin}, which was not followed. If you trust that address, enter it instead.`
-  }
-  if (response.status < 500 && response.headers.get('content-type')?.includes('text/html')) {
-    return `It answers with a web page (HTTP ${response.status}), not with MCP. Look for an address that ends in /mcp or /sse.`
-  }
-  return undefined
+function checkRedirect({ status, headers }: Response, url: URL): void {
+  const target = status >= 300 && status < 400 && URL.parse(headers.get('location') ?? '', url.href)
+  if (!target || target.origin === url.origin) return
+  throw new Error(
+    `It redirects to another origin, ${target.origin}, which was not followed. If you trust that address, enter it instead.`,
+  )
+}
+
+function webPageIn({ status, headers }: Response): Error | undefined {
+  if (status >= 500 || !headers.get('content-type')?.includes('text/html')) return undefined
+  return new Error(
+    `It answers with a web page (HTTP ${status}), not with MCP. Look for an address that ends in /mcp or /sse.`,
+  )
+}
+
+/** For a failure that follows a refusal, which leaves no doubt that the request was not taken. */
+function notSent(error: unknown): never {
+  throw new NotSent(messageOf(error))
+}
+
+/** The protocol asks for a 404, but many servers answer 400. */
+async function isSessionLost(response: Response): Promise<boolean> {
+  return response.status === 404 || (response.status === 400 && /session/i.test(await response.clone().text()))
 }
 
 export function openRemoteLink(launch: RemoteLaunch, options: OAuthOptions): Link {
@@ -64,40 +63,51 @@ export function openRemoteLink(launch: RemoteLaunch, options: OAuthOptions): Lin
   const hasOwnAuthorization = new Headers(headers).has('authorization')
   const ending = Promise.withResolvers<Ending>()
   const transports: Transport[] = []
-  /** What the first refused request came to. The SDK's own error for it may have lost the cause. */
-  let refusal: Error | undefined
+  /** What the handshake's last request came to. The SDK's own error for it may have lost the cause. */
+  let lastSurprise: unknown
   let isGreeted = false
+  let isFlooded = false
 
-  async function authorized(target: string | URL, init: RequestInit = {}, refreshed = false): Promise<Response> {
-    if (new URL(target).origin !== url.origin) throw new NotSent('It asked for a request to another origin.')
+  function onTooLarge(): void {
+    isFlooded = true
+    // Left open, the transport would resume the stream, and get the same message again.
+    void transports.at(-1)?.close()
+    ending.resolve({ cause: TOO_LARGE, restart: false })
+  }
+
+  async function send(target: URL, init: RequestInit, mayRefresh = true): Promise<Response> {
+    if (target.origin !== url.origin) throw new NotSent('It asked for a request to another origin.')
     const token = hasOwnAuthorization ? undefined : oauth.token()
     const sent = new Headers(init.headers)
     if (token) sent.set('authorization', `Bearer ${token}`)
-    const response = await options.fetch(target, { ...init, headers: sent, redirect: 'manual' })
+    const response = await reach(options.fetch, target, { ...init, headers: sent }, onTooLarge)
     const { status } = response
 
-    if ((status === 404 || status === 400) && sent.has('mcp-session-id') && init.method === 'POST') {
-      if (status === 404 || /session/i.test(await response.clone().text()))
-        throw new SessionLost('It forgot its session.')
+    checkRedirect(response, url)
+    if (init.method === 'POST' && sent.has('mcp-session-id') && (await isSessionLost(response))) {
+      throw new SessionLost('It forgot its session.')
     }
     if (status !== 401 && status !== 403) return response
     const challenge = extractWWWAuthenticateParams(response)
     if (status === 403 && challenge.error !== 'insufficient_scope') return response
     await response.body?.cancel()
     if (hasOwnAuthorization) throw new NotSent(`It refused the Authorization header (HTTP ${status}). Check the token.`)
-    if (status === 401 && !refreshed && (await oauth.refresh(token, challenge))) return authorized(target, init, true)
-    if (!token) await oauth.checkOffered(challenge)
+    if (!token) await oauth.checkOffered(challenge).catch(notSent)
+    if (status === 401 && mayRefresh && (await oauth.refresh(token, challenge).catch(notSent))) {
+      return send(target, init, false)
+    }
+    // Connecting again finds out whether the whole server now needs a sign-in, or only this request.
+    if (status === 401 && token) ending.resolve({ cause: 'Its sign-in has lapsed.', restart: true })
     throw new SignInNeeded(challenge)
   }
 
-  const fetch: FetchLike = async (target, init) => {
+  const fetch: FetchLike = async (target, init = {}) => {
     try {
-      const response = await authorized(target, init)
-      const surprise = surpriseIn(response, url)
-      if (surprise) refusal ??= new Error(surprise)
-      return withSizeLimit(response)
+      const response = await send(new URL(target), init)
+      lastSurprise = webPageIn(response)
+      return response
     } catch (error) {
-      if (error instanceof NotSent) refusal = error
+      lastSurprise = error
       throw error
     }
   }
@@ -133,11 +143,9 @@ export function openRemoteLink(launch: RemoteLaunch, options: OAuthOptions): Lin
       }
     },
     async explain(error) {
-      const known = causeOfKind(error, NotSent) ?? (isGreeted ? undefined : refusal)
-      if (known) return known
-      const cause = rootCause(error)
-      if (NEVER_CONNECTED.test(cause)) return new NotSent(`${url.host} could not be reached: ${cause}`)
-      return new Error(statusOf(error) ? `It answered HTTP ${statusOf(error)}. ${cause.slice(0, 500)}` : cause)
+      if (isFlooded) return new Error(TOO_LARGE)
+      if (!isGreeted && lastSurprise instanceof Error) return lastSurprise
+      return causeOfKind(error, NotSent) ?? describe(error)
     },
     async close() {
       const last = transports.at(-1)
