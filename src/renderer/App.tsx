@@ -1,5 +1,5 @@
 import { TriangleAlert } from 'lucide-react'
-import { lazy, type ReactNode, Suspense } from 'react'
+import { createElement, lazy, type ReactNode, Suspense } from 'react'
 import { type Command, COMMANDS } from '../shared/commands.ts'
 import { ChatPage } from './chat/ChatPage.tsx'
 import { runCommand } from './commands.ts'
@@ -43,7 +43,7 @@ export function App(): ReactNode {
   const page = useApp((state) => state.page)
   const failure = useApp((state) => state.failure)
   const overlay = useApp((state) => state.overlay)
-  const Overlay = overlay && OVERLAYS[overlay]
+
   useKeys(SHORTCUTS)
   useFileDrop()
 
@@ -66,7 +66,9 @@ export function App(): ReactNode {
         </Boundary>
         <Toasts />
       </main>
-      <Suspense>{Overlay && <Overlay onClose={() => useApp.setState({ overlay: undefined })} />}</Suspense>
+      <Suspense>
+        {overlay && createElement(OVERLAYS[overlay], { onClose: () => useApp.setState({ overlay: undefined }) })}
+      </Suspense>
     </div>
   )
 }

@@ -68,6 +68,19 @@ export async function openCore(scratch, api?, overrides = {}) {
       await app.send(text, attachments)
       while ((await app.until(() => app.pending[0] ?? !app.chat.running)) !== true) await app.allow()
     },
+    /** "Try it", allowed once if it asks. */
+    async tryTool(server, tool, args = {}) {
+      const result = app.request('server.try', { server, tool, args, callId: 'by-hand' })
+      const asked = app.until(() => app.pending.find(({ origin }) => origin === 'try-it'))
+      const first = await Promise.race([result, asked])
+      if (first.kind === 'approval')
+        await app.request('pending.answer', { id: first.id, answer: { choice: 'allow', grant: 'once' } })
+      return result
+    },
+    journal: async (server, which) =>
+      (await app.request('server.journal', { server, which, query: '', limit: 100_000 }))
+        .map(({ text }) => text)
+        .join('\n'),
     servers: async () => (await app.request('servers.list')).servers,
     server: async (name) => (await app.servers()).find((server) => server.name === name),
     async change(name, change, newName = name) {

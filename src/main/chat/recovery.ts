@@ -1,46 +1,56 @@
 // Picks up after a turn that the app did not live to finish. Quitting, a crash and a full disk all end here.
 import { isAllowed, textResult } from '../../shared/calls.ts'
-import { callsOf, type Notice, type ToolUse } from '../../shared/chat-events.ts'
+import { callsOf, type EventOf, type Notice, type ToolUse } from '../../shared/chat-events.ts'
+import { mapStrings } from '../../shared/json.ts'
 import { OUTCOME_UNKNOWN } from '../mcp/link.ts'
-import type { Storage } from '../storage/storage.ts'
 import { type ChatLog, lastOf } from './log.ts'
 import { runLoop } from './loop.ts'
 import { waitForServers } from './prepare.ts'
 import { runCalls } from './step.ts'
-import type { Turn } from './turn-context.ts'
+import type { Turn, TurnServices } from './turn-context.ts'
 
 const INTERRUPTED: Notice = { tone: 'attention', text: 'Gatehouse was closed during this turn.', canContinue: true }
 
-/** The last reply's calls that have no result, each with the last thing that was logged about it. */
-function openCalls({ events }: ChatLog): { call: ToolUse; started: boolean; asked: boolean }[] {
+interface OpenCall {
+  call: ToolUse
+  asked?: EventOf<'asked'>
+  decided?: EventOf<'decision'>
+}
+
+/** The last reply's calls that have no result, and how far each had come. */
+function openCalls({ events }: ChatLog): OpenCall[] {
   const reply = lastOf(events, 'reply')
   const since = events.filter(({ id }) => id > (reply?.id ?? 0))
   return (reply ? callsOf(reply) : []).flatMap((call) => {
     const own = since.filter((event) => 'callId' in event && event.callId === call.id)
-    if (own.some(({ type }) => type === 'result')) return []
-    const decision = lastOf(own, 'decision')?.decision
-    return [{ call, started: decision !== undefined && isAllowed(decision), asked: own.at(-1)?.type === 'asked' }]
+    return lastOf(own, 'result') ? [] : [{ call, asked: lastOf(own, 'asked'), decided: lastOf(own, 'decision') }]
   })
 }
 
-/** Gives every open call a result, except those that are to be asked again. */
-export function settle(log: ChatLog, storage: Storage, except: ToolUse[] = []): void {
-  const partial = storage.events.partialReply(log.chatId)
-  if (partial) log.append({ type: 'reply', ...partial }, () => storage.events.setPartialReply(log.chatId, undefined))
-  for (const { call, started } of openCalls(log)) {
+/** Gives every open call a result and a line in the record, except those that are to be asked again. */
+export function settle(log: ChatLog, { storage, mask }: TurnServices, except: ToolUse[] = []): void {
+  const { chatId } = log
+  const partial = storage.events.partialReply(chatId)
+  if (partial) log.append({ type: 'reply', ...partial }, () => storage.events.setPartialReply(chatId, undefined))
+  for (const { call, asked, decided } of openCalls(log)) {
     if (except.includes(call)) continue
-    const result = started
-      ? textResult('unknown', `Gatehouse was interrupted while this call ran. ${OUTCOME_UNKNOWN}`)
-      : textResult('not-run', 'Gatehouse was interrupted before this call, and it was not run.')
-    log.append({ type: 'result', callId: call.id, ...result })
+    const result =
+      decided && isAllowed(decided.decision)
+        ? textResult('unknown', `Gatehouse was interrupted while this call ran. ${OUTCOME_UNKNOWN}`)
+        : textResult('not-run', 'Gatehouse was interrupted before this call, and it was not run.')
+    const { server = '', tool = call.name } = asked ?? {}
+    const line = { chatId, callId: call.id, server, tool, proposed: mapStrings(call.input, mask) }
+    log.append({ type: 'result', callId: call.id, ...result }, () => {
+      if (!decided) storage.record.add({ ...line, origin: 'model', decision: { kind: 'undecided' } })
+    })
   }
 }
 
 /** Puts the calls that were waiting to the user again. Nothing runs, and the model is not asked, until they answer. */
 export async function recover(turn: Turn): Promise<Notice | undefined> {
-  const { log, storage } = turn
-  const waiting = openCalls(log).flatMap(({ call, asked }) => (asked ? [call] : []))
-  settle(log, storage, waiting)
+  const { log } = turn
+  const waiting = openCalls(log).flatMap(({ call, asked, decided }) => (asked && !decided ? [call] : []))
+  settle(log, turn, waiting)
   const reply = lastOf(log.events, 'reply')
   if (!reply || waiting.length === 0) return INTERRUPTED
 

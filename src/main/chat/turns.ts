@@ -52,7 +52,7 @@ export function createTurns({ publish, publishTo, onEvent, onChatChanged, ...ser
   function settledLog(chatId: string): ChatLog {
     if (running.has(chatId)) throw new Error('This chat is busy. Stop it first.')
     const log = logAt(chatId, storage.chats.get(chatId).head)
-    settle(log, storage)
+    settle(log, services)
     return log
   }
 
@@ -70,7 +70,7 @@ export function createTurns({ publish, publishTo, onEvent, onChatChanged, ...ser
   function finish(log: ChatLog, notice: Notice | undefined): void {
     const { chatId } = log
     running.delete(chatId)
-    settle(log, storage)
+    settle(log, services)
     const markIdle = (): void => storage.chats.update(chatId, { running: false })
     if (notice) log.append({ type: 'notice', ...notice }, markIdle)
     else markIdle()

@@ -53,13 +53,14 @@ export function createServerList({ path, vault, state, onChange }: ServerListOpt
   const accepted = new Map<string, string>()
   /** Secrets that stand in the file itself. They are written back until the vault holds them durably. */
   const inFile = new Set<string>()
-  const everUsed = new Set<string>()
+  /** Secrets of servers that were edited or removed in the app. Those that stay unused go when it closes. */
+  const released = new Set<string>()
 
   function toEntry(name: string, raw: unknown): Omit<ServerEntry, 'held'> {
     try {
       const written = readEntry(raw).config
       const config = hideSecrets(written, vault)
-      for (const id of secretIds(config)) (secretIds(written).includes(id) ? everUsed : inFile).add(id)
+      for (const id of secretIds(config)) if (!secretIds(written).includes(id)) inFile.add(id)
       return { name, config, revision: digest(config) }
     } catch (error) {
       return { name, config: {}, revision: digest(messageOf(error)), problem: messageOf(error) }
@@ -118,6 +119,11 @@ export function createServerList({ path, vault, state, onChange }: ServerListOpt
     return entry
   }
 
+  function release(entry: ServerEntry): ServerEntry {
+    for (const id of secretIds(entry.config)) released.add(id)
+    return entry
+  }
+
   function claim(name: string): void {
     if (entries.some((entry) => entry.name === name)) throw new Error(`There is already a server named "${name}".`)
   }
@@ -158,7 +164,7 @@ export function createServerList({ path, vault, state, onChange }: ServerListOpt
       }),
     update: (name, revision, newName, config) =>
       change((current) => {
-        const { held } = find(name, revision)
+        const { held } = release(find(name, revision))
         if (newName !== name) claim(newName)
         const renamed = withServerRenamed(current, name, newName)
         return { text: withServer(renamed, newName, forFile(config)), accepts: held ? [] : [newName] }
@@ -168,7 +174,8 @@ export function createServerList({ path, vault, state, onChange }: ServerListOpt
       moveSecrets()
     },
     remove(name) {
-      const { held } = find(name)
+      const { held } = release(find(name))
+
       const raw = entriesIn(text ?? '')[name]
       change((current) => ({ text: withRawEntry(current, name, undefined), accepts: [] }))
       accepted.delete(name)
@@ -184,7 +191,7 @@ export function createServerList({ path, vault, state, onChange }: ServerListOpt
       read()
       // While the file is broken or a change is unconfirmed, a secret that seems unused may be wanted again.
       if (problem || !text?.trim() || entries.some((entry) => entry.held || entry.problem)) return
-      for (const id of everUsed) if (!text.includes(id)) vault.delete(id)
+      for (const id of released) if (!text.includes(id)) vault.delete(id)
     },
   }
 }

@@ -1,6 +1,14 @@
 // Reads and edits the text of servers.json. An edit touches only what changed, so comments and unknown keys stay.
 import { isDeepStrictEqual } from 'node:util'
-import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from 'jsonc-parser'
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  type JSONPath,
+  modify,
+  type Node,
+  parseTree,
+} from 'jsonc-parser'
 import { isObject, type JsonObject } from '../../shared/json.ts'
 import type { ServerConfig } from '../../shared/server-config.ts'
 import { KNOWN_ENTRY_KEYS } from './formats/entry.ts'
@@ -32,21 +40,27 @@ function edit(text: string, path: JSONPath, before: unknown, after: unknown): st
   return applyEdits(text, modify(text, path, after, { formattingOptions: { insertSpaces: true, tabSize: 2 } }))
 }
 
+/** Where the comma after a node is, if one follows it. */
+function commaAfter(text: string, { offset, length }: Node): number | undefined {
+  const scanner = createScanner(text, true)
+  scanner.setPosition(offset + length)
+  scanner.scan()
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined
+}
+
 /** jsonc-parser's own removal takes the neighbouring comments with it. */
 function removeProperty(text: string, path: JSONPath): string {
   const tree = parseTree(text)
   const property = tree && findNodeAtLocation(tree, path)?.parent
   if (!property) return text
-  const gap = String.raw`(?:\s|//.*|/\*[^]*?\*/)*`
-  const before = text.slice(0, property.offset).replace(/\r?\n[ \t]*$/, '')
-  const after = text.slice(property.offset + property.length)
-  const withoutComma = after.replace(new RegExp(`^(${gap}),`), '$1')
   const previous = property.parent?.children?.findLast(({ offset }) => offset < property.offset)
-  // A comment that ended the line before must not swallow what followed the property.
-  const joint = /\/\/.*$/.test(before) && !/^[ \t]*\r?\n/.test(withoutComma) ? '\n' : ''
-  if (withoutComma !== after || !previous) return before + joint + withoutComma
-  const end = previous.offset + previous.length
-  return before.slice(0, end) + before.slice(end).replace(new RegExp(`^(${gap}),`), '$1') + joint + after
+  const comma = commaAfter(text, property) ?? (previous && commaAfter(text, previous))
+  const end = property.offset + property.length
+  // Lines that it has to itself go with it.
+  const indent = /^,?[ \t]*\r?\n/.test(text.slice(end)) ? /\r?\n[ \t]*$/.exec(text.slice(0, property.offset)) : null
+  const start = indent?.index ?? property.offset
+  const edits = [{ offset: start, length: end - start, content: '' }]
+  return applyEdits(text, comma === undefined ? edits : [...edits, { offset: comma, length: 1, content: '' }])
 }
 
 export function entriesIn(text: string): JsonObject {

@@ -1,3 +1,4 @@
+import { escape, unescape } from 'node:querystring'
 import type { SecretStorage } from '../../shared/settings.ts'
 import { MASK } from '../../shared/text.ts'
 import type { Store } from './store.ts'
@@ -14,6 +15,8 @@ export type StoredSecrets = Record<string, { sealed: string } | { plain: string 
 /** Masking a shorter value in a result would garble ordinary text. */
 export const MASKED_IN_RESULTS = 12
 const SHORTEST_SECRET = 4
+
+const inJson = (text: string): string => JSON.stringify(text).slice(1, -1)
 
 export interface Vault {
   storage(): SecretStorage
@@ -43,7 +46,8 @@ export function createVault({ file, keyring, fallback }: VaultOptions): Vault {
 
   function learn(value: string): void {
     if (value.length < SHORTEST_SECRET || spellings.some(({ text }) => text === value)) return
-    const texts = new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())])
+    // Tools put JSON inside JSON, and a password in an address is also seen decoded.
+    const texts = new Set([value, inJson(value), inJson(inJson(value)), escape(value.toWellFormed()), unescape(value)])
     spellings = [...spellings, ...[...texts].map((text) => ({ text, length: value.length }))]
     spellings.sort((a, b) => b.text.length - a.text.length)
   }

@@ -1,0 +1,100 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
+import { expect, test } from 'vitest'
+import { call, reply, text, thinking, toolResults } from '../stand-in/index.ts'
+import { setUp } from '../support/setup.ts'
+
+test('a pending approval is still pending after a restart, and each call has exactly one result', async () => {
+  const { api, open, fixture } = await setUp()
+  const server = fixture()
+  const first = await open({ a: server })
+  api.script(reply(thinking('Two.'), call('a__echo', { n: 1 }), call('a__echo', { n: 2 })), reply('Done.'))
+  await first.send('Go')
+  await first.allow()
+  await first.until(() => first.results().length === 1 && first.pending.length === 1)
+  await first.send('Typed meanwhile')
+
+  const app = await open()
+  expect((await app.asked()).args).toEqual({ n: 2 })
+  expect([api.requests.length, app.draft.text]).toEqual([1, 'Typed meanwhile'])
+  await app.allow()
+  await app.idle()
+  expect(toolResults(api.requests[1]).map(({ text }) => text)).toEqual(['{"n":1}', '{"n":2}'])
+  expect(server.calls()).toHaveLength(2)
+})
+
+test('a running call becomes unknown, the one behind it does not run, and nothing resumes by itself', async () => {
+  const { api, open, fixture } = await setUp()
+  const server = fixture({ tools: ['hang', 'echo'] })
+  const first = await open({ a: server })
+  await first.rule({ effect: 'allow', server: 'a' })
+  api.script(reply(call('a__hang', {}), call('a__echo', {})), reply('I see.'))
+  await first.send('Go')
+  await expect.poll(server.calls).toHaveLength(1)
+
+  const app = await open()
+  await app.idle()
+  expect(app.results().map(({ outcome }) => outcome)).toEqual(['unknown', 'not-run'])
+  expect((await app.record()).map(({ outcome }) => outcome)).toEqual(['not-run', 'unknown'])
+  expect(api.requests).toHaveLength(1)
+  await app.request('chat.continue', { chatId: app.chat.id })
+  await app.idle()
+  expect(toolResults(api.requests[1])[0].text).toContain('unknown')
+  expect(server.calls()).toHaveLength(1)
+})
+
+test('a reply that was streaming is kept', async () => {
+  const { api, open } = await setUp()
+  const first = await open({})
+  api.script({
+    content: [text('Kept words, and lost ones')],
+    deltaSize: 10,
+    interrupt: { afterDeltas: 1, how: new Promise(() => {}) },
+  })
+  await first.send('Go')
+  await first.until(() => first.updates.some(({ delta }) => delta?.text))
+  const app = await open()
+  await app.idle()
+  expect(app.rows()).toMatchObject([{ text: 'Go' }, { text: 'Kept words' }, { kind: 'footer' }, { canContinue: true }])
+})
+
+test('a call whose decision cannot be written does not run, and the chat works once it can', async () => {
+  const { api, open, fixture, scratch } = await setUp()
+  const server = fixture()
+  const app = await open({ a: server })
+  api.script(reply(call('a__echo', {})), reply('Fine.'))
+  await app.send('Go')
+  await app.asked()
+  using database = new DatabaseSync(join(scratch.data, 'gatehouse.db'))
+  // While another connection holds the lock, every write fails, as it does on a full disk.
+  database.exec('BEGIN IMMEDIATE')
+  await app.allow()
+  await app.idle()
+  expect(app.updates.find(({ type }) => type === 'problem').text).toContain('gatehouse.db could not be used')
+  await expect(app.send('Lost?')).rejects.toThrow('could not be used')
+  database.exec('ROLLBACK')
+  await app.turn()
+  expect(toolResults(api.requests[1])[0].text).toContain('not run')
+  expect(server.calls()).toEqual([])
+})
+
+test.each([
+  ['damaged', (path) => writeFileSync(path, readFileSync(path).fill(7, 0, 200)), 'is damaged, and was left as it is'],
+  [
+    'newer',
+    (path) => {
+      using database = new DatabaseSync(path)
+      database.exec('PRAGMA user_version = 999')
+    },
+    'written by a newer version',
+  ],
+])('a %s database is refused untouched', async (_what, spoil, message) => {
+  const { open, scratch } = await setUp()
+  await (await open({})).close()
+  const path = join(scratch.data, 'gatehouse.db')
+  spoil(path)
+  const before = readFileSync(path)
+  await expect(open()).rejects.toThrow(message)
+  expect(readFileSync(path).equals(before)).toBe(true)
+})
