@@ -2,6 +2,7 @@ import tailwind from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
+import { workerLicences } from './scripts/worker-licences.ts'
 
 /** Hot reloading needs inline code and a socket, which the content policy forbids. Builds keep the policy. */
 const withoutPolicyInDevelopment: Plugin = {
@@ -10,11 +11,15 @@ const withoutPolicyInDevelopment: Plugin = {
   transformIndexHtml: (html) => html.replace(/<meta\s+http-equiv="Content-Security-Policy"[^>]*>/, ''),
 }
 
+/** The licences of the packages in a bundle ship beside it. */
+const license = { fileName: 'LICENSES.md' }
+
 export default defineConfig({
   main: {
     // Everything is bundled, so the app ships no node_modules. Chunks lie beside the entry, to share its folder.
     build: {
       minify: true,
+      license,
       externalizeDeps: false,
       rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
     },
@@ -25,7 +30,7 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react(), tailwind(), withoutPolicyInDevelopment],
-    build: { minify: true, modulePreload: { polyfill: false } },
-    worker: { format: 'es' },
+    build: { minify: true, license, modulePreload: { polyfill: false } },
+    worker: { format: 'es', plugins: () => [workerLicences] },
   },
 })

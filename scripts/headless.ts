@@ -1,12 +1,12 @@
 // Runs a command on a display of its own, so that tests need no screen and take no focus.
 import { execa } from 'execa'
 import { whichCommand } from 'which-command'
-import { installSystemPackages } from './system-packages.ts'
+import { installSystemPackages } from '../bin/system-packages.js'
 
 const command = process.argv.slice(2)
 if (process.platform === 'linux') {
   if (!(await whichCommand('xvfb-run')) || !(await whichCommand('xauth'))) {
-    await installSystemPackages('The window tests need a virtual display.', ['xvfb', 'xauth'])
+    installSystemPackages('The window tests need a virtual display.', ['xvfb', 'xauth'])
   }
   command.unshift('xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24')
 }

@@ -6,6 +6,7 @@ export default defineConfig({
   build: {
     ssr: true,
     minify: true,
+    license: { fileName: 'LICENSES.md' },
     target: 'node24',
     outDir: 'out/servers',
     rolldownOptions: { input: ['servers/math.ts', 'servers/notes.ts', 'servers/docs.ts'] },
