@@ -1,6 +1,7 @@
 import type { Configuration } from 'electron-builder'
 
-export default {
+/** A new object for each build, because electron-builder rewrites the one that it is given. */
+export default (): Configuration => ({
   appId: 'app.gatehouse.desktop',
   artifactName: '${name}-${version}-${arch}.${ext}',
   directories: { buildResources: 'resources' },
@@ -38,4 +39,4 @@ export default {
   linux: { target: 'dir', executableName: 'gatehouse', category: 'Development', syncDesktopName: true },
   // The default is --no-sandbox.
   appImage: { executableArgs: [] },
-} satisfies Configuration
+})

@@ -27,9 +27,9 @@ const dist = join(ROOT, 'dist')
 const missing: string[] = []
 
 function configure(): Configuration {
-  if (!fallback) return { ...settings }
+  if (!fallback) return settings()
   return {
-    ...settings,
+    ...settings(),
     electronVersion,
     electronDist: RUNTIME_FOLDER,
     // electron-builder removes Electron's sample app only from a runtime that it downloaded itself.
