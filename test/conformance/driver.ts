@@ -15,7 +15,7 @@ const MAX_SIGN_INS = 3
 const scratch = createScratch()
 scratch.setServers({ [server]: { url: process.argv.at(-1), oauth } })
 // The suite's authorization page redirects at once, back to the app.
-const app = await openCore(scratch, undefined, { openBrowser: async (url) => void (await fetch(url)) })
+const app = await openCore(scratch, undefined, { openBrowser: (url) => fetch(url) })
 const signIn = () => app.request('server.signIn', { server })
 
 async function connect() {

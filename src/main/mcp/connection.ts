@@ -12,6 +12,7 @@ import type { Ending, Handshake, Link } from './link.ts'
 import { openLocalLink } from './local-link.ts'
 import type { OAuthOptions } from './oauth.ts'
 import { createOffers, type ServerOffers } from './offers.ts'
+import { notOffered } from './questions.ts'
 import { openRemoteLink } from './remote-link.ts'
 import { createToolCalls, type ToolCalls } from './tool-calls.ts'
 import { sortTools } from './tool-list.ts'
@@ -51,6 +52,7 @@ async function greet<T>(
     try {
       return await connect(handshake.transport(), handshake.mode)
     } catch (error) {
+      if (handshake.gotFurther?.(error)) throw error
       errors.push(error)
     }
   }
@@ -133,7 +135,7 @@ async function establish(launch: Launch, link: Link, options: ConnectionOptions)
     )
     candidate.setNotificationHandler('notifications/resources/updated', options.onOffersChanged)
     candidate.fallbackRequestHandler = ({ method }) =>
-      Promise.reject(Object.assign(new Error(`Gatehouse does not offer ${method}.`), { code: -32_601 }))
+      Promise.reject(Object.assign(new Error(notOffered(method)), { code: -32_601 }))
     await candidate.connect(wire(transport, { trace, onToolPage }), patiently)
     return { client: candidate, calls: candidateCalls }
   })
@@ -142,6 +144,8 @@ async function establish(launch: Launch, link: Link, options: ConnectionOptions)
   client.setNotificationHandler('notifications/tools/list_changed', relist)
   const first = (facts = list(patiently.timeout))
   await first
+  // What is on show may have changed while there was no connection, and a watched resource is no longer watched.
+  options.onOffersChanged()
 
   const subscriptionLost = client.autoOpenedSubscription?.closed.then((): Ending => ({
     cause: 'Its stream of notifications ended.',

@@ -20,6 +20,8 @@ export interface Handshake {
   mode: 'auto' | 'legacy'
   /** Whether to try this one, given why the first failed. */
   suits?(error: unknown): boolean
+  /** Whether this one got far enough for its own failure to be the one reported. */
+  gotFurther?(error: unknown): boolean
 }
 
 /** The way to a server, below the protocol: a process, or an address. */

@@ -5,9 +5,10 @@ import {
   type FetchLike,
   type OAuthClientProvider,
   type OAuthDiscoveryState,
+  RegistrationRejectedError,
 } from '@modelcontextprotocol/client'
 import { untilAborted } from '../../shared/abort.ts'
-import { messageOf } from '../../shared/text.ts'
+import { messageOf, shorten } from '../../shared/text.ts'
 import { PLAIN_HTTP_REFUSAL, type RemoteLaunch } from '../config/launch.ts'
 import type { SignInNeeded } from './link.ts'
 import { checkSignInAddress } from './oauth-addresses.ts'
@@ -36,6 +37,9 @@ const BROWSER_WAIT_MS = 5 * 60_000
 const REQUEST_WAIT_MS = 30_000
 const NO_SIGN_IN =
   'It wants authorization (HTTP 401), but publishes no OAuth metadata. If you have a token, add it as an Authorization header.'
+const NO_CLIENT =
+  'Gatehouse could not register itself there. Edit the server, and enter an OAuth client ID from its provider.'
+const NOT_FINISHED = 'The sign-in was not finished in the browser. If its tab was closed, sign in again.'
 
 /** By refresh token, which may work only once: one refresh serves every call and connection that was refused. */
 const refreshes = new Map<string, Promise<unknown>>()
@@ -161,13 +165,17 @@ export function createOAuth(launch: RemoteLaunch, { fetch, openBrowser, store }:
       }
       const scope = computeScopeUnion(saved().scope, saved().tokens?.scope, wanted)
       const options = { serverUrl, resourceMetadataUrl, scope, fetchFn }
-      await untilAborted(auth(provider, { ...options, forceReauthorization: true }), signal)
+      await untilAborted(auth(provider, { ...options, forceReauthorization: true }), signal).catch((error: unknown) => {
+        if (signal.aborted) throw new Error(NOT_FINISHED)
+        const needsClient = error instanceof RegistrationRejectedError || /client registration/.test(messageOf(error))
+        throw needsClient ? new Error(`${NO_CLIENT}\n${shorten(messageOf(error), 500)}`) : error
+      })
 
       const answer = await untilAborted(
         redirect.received,
         AbortSignal.any([signal, AbortSignal.timeout(BROWSER_WAIT_MS)]),
       ).catch(() => {
-        throw new Error('The sign-in was not finished in the browser. If its tab was closed, sign in again.')
+        throw new Error(NOT_FINISHED)
       })
       const authorizationCode = answer.get('code')
       if (!authorizationCode)

@@ -7,6 +7,7 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client'
+import { ZodError } from 'zod'
 import { untilAborted } from '../../shared/abort.ts'
 import { messageOf, rootCause, shorten } from '../../shared/text.ts'
 import type { RemoteLaunch } from '../config/launch.ts'
@@ -22,14 +23,22 @@ function causeOfKind<T>(error: unknown, kind: new (...args: never[]) => T): T | 
   return error instanceof Error ? causeOfKind(error.cause, kind) : undefined
 }
 
-const statusOf = (error: unknown): number => causeOfKind(error, SdkHttpError)?.status ?? 0
+/** The HTTP answer behind an error. The SSE transport has it only in words. */
+function answerIn(error: unknown): { status: number; text: string } {
+  const http = causeOfKind(error, SdkHttpError)
+  if (http) return { status: http.status, text: typeof http.data.text === 'string' ? http.data.text : '' }
+  const [, status = 0, text = ''] = /^Error POSTing to endpoint \(HTTP (\d+)\): (.*)/s.exec(messageOf(error)) ?? []
+  return { status: Number(status), text }
+}
+
+const statusOf = (error: unknown): number => answerIn(error).status
 
 function describe(error: unknown): Error {
-  const { status, data } = causeOfKind(error, SdkHttpError) ?? {}
+  if (causeOfKind(error, ZodError)) return new Error('It answers with JSON, but not with MCP.')
+  const { status, text } = answerIn(error)
   if (!status) return new Error(rootCause(error))
-  const words = typeof data?.text === 'string' && !data.text.trimStart().startsWith('<') ? data.text : ''
-  const text = `It answered HTTP ${status}. ${shorten(words, 500)}`.trim()
-  return REFUSALS.includes(status) ? new NotSent(text) : new Error(text)
+  const message = `It answered HTTP ${status}. ${/^\s*</.test(text) ? '' : shorten(text, 500)}`.trim()
+  return REFUSALS.includes(status) ? new NotSent(message) : new Error(message)
 }
 
 function checkRedirect({ status, headers }: Response, url: URL): void {
@@ -84,7 +93,8 @@ export function openRemoteLink(launch: RemoteLaunch, options: OAuthOptions): Lin
     const { status } = response
 
     checkRedirect(response, url)
-    if (init.method === 'POST' && sent.has('mcp-session-id') && (await isSessionLost(response))) {
+    const hasSession = sent.has('mcp-session-id') || transports.at(-1) instanceof SSEClientTransport
+    if (init.method === 'POST' && hasSession && (await isSessionLost(response))) {
       throw new SessionLost('It forgot its session.')
     }
     if (status !== 401 && status !== 403) return response
@@ -128,6 +138,7 @@ export function openRemoteLink(launch: RemoteLaunch, options: OAuthOptions): Lin
     transport: sse,
     mode: 'legacy',
     suits: (error) => [400, 404, 405].includes(statusOf(error)),
+    gotFurther: (error) => !(error instanceof SseError),
   }
 
   return {

@@ -18,6 +18,7 @@ import type { ElicitationRequest } from '../../shared/pending.ts'
 import { messageOf } from '../../shared/text.ts'
 import type { ToolDefinition } from '../../shared/tools.ts'
 import { type Link, NotSent, OUTCOME_UNKNOWN } from './link.ts'
+import { checkFields, notOffered, putToUser } from './questions.ts'
 import { NO_ANSWER } from './wire.ts'
 
 export interface CallOptions {
@@ -39,33 +40,36 @@ export interface ToolCalls {
 /** The SDK's own time limit cannot be paused, so it is set out of reach. */
 const NEVER_MS = 2 ** 31 - 1
 const MAX_URL_ROUNDS = 3
+/** The server did answer, though with nothing that can be used. */
+const ANSWERED = [SdkErrorCode.InvalidResult, SdkErrorCode.InputRequiredRoundsExceeded]
 
-type Ask = (params: ElicitRequestParams, signal: AbortSignal) => Promise<ElicitResult>
+type Ask = (params: ElicitRequestParams, signal: AbortSignal, resends: boolean) => Promise<ElicitResult>
 const cause = new AsyncLocalStorage<Ask>()
-
-function toRequest(params: ElicitRequestParams): ElicitationRequest {
-  const { message } = params
-  if (params.mode !== 'url') return { kind: 'elicitation', message, schema: params.requestedSchema }
-  if (!/^https?:$/.test(URL.parse(params.url)?.protocol ?? '')) {
-    throw new ProtocolError(-32_602, 'Only an http or https address can be opened for the user.')
-  }
-  return { kind: 'elicitation', message, url: new URL(params.url).href }
-}
 
 export function createToolCalls(client: Client, link: Link): ToolCalls {
   const running = new Map<Ask, Promise<unknown>>()
 
+  client.use('elicitation/create', (request, context, next) => {
+    checkFields(request.params)
+    return next(request, context)
+  })
   client.setRequestHandler('elicitation/create', ({ params }, context) => {
-    // Over stdio before 2026, nothing ties a question to its call. The latest one is the best guess.
+    const isModern = client.getProtocolEra() === 'modern'
     const known = cause.getStore()
-    const ask = known && running.has(known) ? known : [...running.keys()].at(-1)
-    return ask ? ask(params, context.mcpReq.signal) : { action: 'decline' }
+    // Over stdio or SSE before 2026, nothing ties a question to its call. The latest one is the best guess.
+    const guess = isModern ? undefined : [...running.keys()].at(-1)
+    const ask = known && running.has(known) ? known : guess
+    if (!ask)
+      throw new ProtocolError(-32_600, "Gatehouse puts a server's question to the user only during a tool call.")
+    return ask(params, context.mcpReq.signal, isModern)
   })
 
   async function describeFailure(error: unknown): Promise<ToolAnswer> {
     if (error instanceof ProtocolError && error.code !== NO_ANSWER) return { outcome: 'error', text: error.message }
-    if (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult)
-      return { outcome: 'error', text: error.message }
+    if (error instanceof SdkError && ANSWERED.includes(error.code)) return { outcome: 'error', text: error.message }
+    if (error instanceof SdkError && error.code === SdkErrorCode.CapabilityNotSupported) {
+      return { outcome: 'error', text: notOffered((error.data as { method: string }).method) }
+    }
     const explained = await link.explain(error)
     if (explained instanceof NotSent) throw explained
     return { outcome: 'unknown', text: `The server gave no answer. ${messageOf(explained)}\n${OUTCOME_UNKNOWN}` }
@@ -79,10 +83,11 @@ export function createToolCalls(client: Client, link: Link): ToolCalls {
     // The time that the user takes over a question does not count.
     const timer = setTimeout(() => questions === 0 && silence.abort(), options.timeoutSeconds * 1000)
 
-    const ask: Ask = async (params, withdrawn) => {
+    const ask: Ask = async (params, withdrawn, resends) => {
+      const over = AbortSignal.any([signal, withdrawn, finished.signal])
       questions++
       try {
-        return await options.elicit(toRequest(params), AbortSignal.any([signal, withdrawn, finished.signal]))
+        return await putToUser(params, resends, (request) => options.elicit(request, over))
       } finally {
         questions--
         if (!finished.signal.aborted) timer.refresh()
@@ -108,7 +113,7 @@ export function createToolCalls(client: Client, link: Link): ToolCalls {
       } catch (error) {
         // The server refused the call until the user has been to these addresses, and asks for it again then.
         if (!(error instanceof UrlElicitationRequiredError) || round === MAX_URL_ROUNDS) throw error
-        for (const params of error.elicitations) if ((await ask(params, signal)).action !== 'accept') throw error
+        for (const params of error.elicitations) if ((await ask(params, signal, true)).action !== 'accept') throw error
         return send(round + 1)
       }
     }

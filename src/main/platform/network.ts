@@ -17,9 +17,10 @@ async function findRoute(origin: string): Promise<Dispatcher> {
   const [route = 'DIRECT'] = (await session.defaultSession.resolveProxy(origin)).split(';')
   const [kind = '', address] = route.trim().split(' ')
   const scheme = PROXY_SCHEMES[kind]
+  // Many proxies open a tunnel only for https, so plain http is handed to them as it is.
   const dispatcher =
     dispatchers.get(route) ??
-    (scheme ? new ProxyAgent({ ...PATIENT, uri: `${scheme}://${address}` }) : new Agent(PATIENT))
+    (scheme ? new ProxyAgent({ ...PATIENT, uri: `${scheme}://${address}`, proxyTunnel: false }) : new Agent(PATIENT))
   dispatchers.set(route, dispatcher)
   return dispatcher
 }

@@ -20,6 +20,7 @@ export function ElicitationPanel({ pending }: { pending: PendingOf<'elicitation'
   const schema = 'schema' in pending ? pending.schema : {}
   const url = 'url' in pending ? pending.url : undefined
   const form = useSchemaForm(schema, defaultsOf(schema))
+  const hasFields = isObject(schema.properties) && Object.keys(schema.properties).length > 0
   const task = useTask()
   const disabled = !useArmed() || task.isBusy
 
@@ -45,7 +46,7 @@ export function ElicitationPanel({ pending }: { pending: PendingOf<'elicitation'
         Decline
       </Button>
       <Button look="primary" disabled={disabled} onClick={() => task.run(accept)}>
-        {url ? 'Open in the browser' : 'Submit'}
+        {url ? 'Open in the browser' : hasFields ? 'Submit' : 'Continue'}
       </Button>
     </Buttons>
   )
@@ -54,17 +55,18 @@ export function ElicitationPanel({ pending }: { pending: PendingOf<'elicitation'
       <p className="wrap-anywhere whitespace-pre-wrap">
         <Exact text={pending.message} />
       </p>
-      {url ? (
+      {url && (
         <>
           <p className="text-muted">
             This opens a page on <b className="font-semibold text-ink">{new URL(url).host}</b>:
           </p>
           <ExactBlock text={url} className="rounded-md bg-sunken px-2 py-1" />
         </>
-      ) : (
+      )}
+      {hasFields && (
         <>
-          {form.fields}
           <p className="text-xs text-muted">Your answers go to the server. Enter no password or key here.</p>
+          {form.fields}
         </>
       )}
     </Panel>

@@ -9,6 +9,7 @@ import { useQuery } from '../query.ts'
 import { goTo } from '../state.ts'
 import { Failure } from '../ui/Banner.tsx'
 import { Button } from '../ui/Button.tsx'
+import { useChoices } from '../ui/Choices.tsx'
 import { Loading } from '../ui/Empty.tsx'
 import { Field } from '../ui/Field.tsx'
 import { Modal } from '../ui/Modal.tsx'
@@ -22,34 +23,38 @@ interface ArgumentProps {
   target: CompletionTarget
   argument: PromptInfo['arguments'][number]
   values: Values
+  /** Only the field that was last in focus shows its completions. */
+  isActive: boolean
+  onFocus: () => void
   onChange: (value: string) => void
 }
 
-function Argument({
-  server,
-  target,
-  argument: { name, description, required },
-  values,
-  onChange,
-}: ArgumentProps): ReactNode {
-  const list = useId()
+function Argument({ server, target, argument, values, isActive, onFocus, onChange }: ArgumentProps): ReactNode {
+  const { name, description, required } = argument
+  const value = values[name] ?? ''
   const completions = useQuery('offers.complete', { server, target, name, values }).value ?? []
+  // Once the value is whole, Enter goes to the form again.
+  const offered = isActive && !completions.includes(value) ? [...new Set(completions)] : []
+  const choices = useChoices(
+    useId(),
+    `Values for ${name}`,
+    offered.map((label) => ({ key: label, label, choose: () => onChange(label) })),
+  )
   return (
     <div>
       <Field label={name} hint={[required && 'Required.', description].filter(Boolean).join(' ')}>
         <input
-          list={list}
           required={required}
-          value={values[name] ?? ''}
+          spellCheck={false}
+          value={value}
+          onFocus={onFocus}
+          onKeyDown={choices.onKeyDown}
           onChange={(event) => onChange(event.target.value)}
+          {...choices.inputProps}
           className="input"
         />
       </Field>
-      <datalist id={list}>
-        {completions.map((value, index) => (
-          <option key={index} value={value} />
-        ))}
-      </datalist>
+      <div className="mt-1.5 rounded-md border p-1 empty:hidden">{choices.list}</div>
     </div>
   )
 }
@@ -71,6 +76,7 @@ export default function OfferDialog({
   const { server } = offer
   const [values, setValues] = useState<Values>({})
   const [previewed, setPreviewed] = useState<Values>()
+  const [active, setActive] = useState(0)
   const task = useTask()
   const isPrompt = 'prompt' in offer
   const { name, description } = isPrompt ? offer.prompt : offer.resource
@@ -124,13 +130,15 @@ export default function OfferDialog({
           {isPrompt ? 'It goes into the message box, for you to read and send.' : offer.resource.uri}
         </p>
       </div>
-      {args.map((argument) => (
+      {args.map((argument, index) => (
         <Argument
           key={argument.name}
           server={server}
           target={target}
           argument={argument}
           values={values}
+          isActive={index === active}
+          onFocus={() => setActive(index)}
           onChange={(value) => setValue(argument.name, value)}
         />
       ))}

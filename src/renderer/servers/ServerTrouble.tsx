@@ -8,12 +8,17 @@ import { signIn } from './sign-in.ts'
 
 function SignIn({ server }: { server: string }): ReactNode {
   const task = useTask()
-  const action = task.isBusy ? (
-    <Button onClick={() => act('server.cancelSignIn', { server })}>Cancel</Button>
-  ) : (
-    <Button look="primary" onClick={() => task.run(() => signIn(server))}>
-      Sign in
-    </Button>
+  const action = (
+    <>
+      {task.isBusy && (
+        <Button look="quiet" onClick={() => act('server.cancelSignIn', { server })}>
+          Cancel
+        </Button>
+      )}
+      <Button look={task.isBusy ? undefined : 'primary'} onClick={() => task.run(() => signIn(server))}>
+        {task.isBusy ? 'Open the browser again' : 'Sign in'}
+      </Button>
+    </>
   )
   return (
     <Banner tone={task.error ? 'failed' : 'attention'} actions={action}>
