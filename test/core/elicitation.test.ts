@@ -42,6 +42,7 @@ describe.each(KINDS)('a %s server', (kind) => {
     })
     expect(remote.calls().map((params) => params.arguments)).toEqual(kind === 'modern' ? [form(), form()] : [form()])
     expect(await app.record()).toHaveLength(1)
+    expect(app.updates.filter(({ type }) => type === 'progress')).toEqual([])
   })
 
   test.each(['decline', 'cancel'])('is told of a %s, and gets nothing that was typed', async (action) => {
@@ -149,6 +150,19 @@ test('a call that needs a visit first is sent again only when the user is back',
   await app.answer({ action: 'accept' })
   expect((await result).text).toBe('"visited"')
   expect(remote.calls().map((params) => params.arguments)).toEqual([{ url: ADDRESS }, { url: ADDRESS }])
+})
+
+test("a question from a prompt is refused, and does not turn up in a running call's place", async () => {
+  const { connect, remote } = await setUpRemote()
+  const app = await connect()
+  const running = await app.start('hang')
+  await expect.poll(() => remote.calls()).toHaveLength(1)
+  const result = { resultType: 'input_required', inputRequests: { only: form().request } }
+  remote.intercept = ({ body }, response) => sendJson(response, 200, { jsonrpc: '2.0', id: body.id, result })
+  const prompt = app.request('offers.prompt', { server: 'remote', chatId: app.chat.id, name: 'greet', values: {} })
+  await expect(prompt).rejects.toThrow('only during a tool call')
+  await app.request('call.cancel', { callId: 'call-1' })
+  expect((await running.result).outcome).toBe('cancelled')
 })
 
 test('a local server asks in the chat too', async () => {

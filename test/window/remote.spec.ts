@@ -103,11 +103,9 @@ test("sends the docs server's prompt and a document, by keyboard and with comple
   await page.keyboard.type('{name')
   await page.keyboard.press('Enter')
   const dialog = page.getByRole('dialog', { name: 'docs · document' })
-  const other = dialog.getByRole('option').filter({ hasNotText: 'estimate.md' }).first()
-  const name = await other.textContent()
-  await other.click()
+  await dialog.getByRole('option', { name: 'plan.md' }).click()
   await button('Preview').click()
-  await expect(dialog).toContainText(`docs:///${name}`)
+  await expect(dialog).toContainText('# Plan')
   await expectAccessible(page)
   await button('Attach').click()
   await expect(dialog).toBeHidden()
@@ -115,7 +113,7 @@ test("sends the docs server's prompt and a document, by keyboard and with comple
   api.script(reply('Reviewed.'))
   await message.press('Enter')
   await expect(conversation).toContainText('Reviewed.')
-  for (const words of ['Review estimate.md', 'Testing: two weeks', `docs:///${name}`]) {
+  for (const words of ['Review estimate.md', 'Testing: two weeks', '# Plan']) {
     expect(lastUserText(api.requests[0])).toContain(words)
   }
 })
@@ -158,7 +156,7 @@ test("answers the everything server's form, and opens its address", async ({ lau
   await send('Ask me')
   await decide('everything · trigger-elicitation-request')
   await button('Submit', panel).click()
-  await expect(panel.getByRole('alert')).toContainText('name')
+  await expect(panel.getByRole('alert')).toHaveText('Fill in "String".')
   await expectAccessible(page)
   await panel.getByRole('textbox').first().fill('Some Name')
   await button('Submit', panel).click()
@@ -194,7 +192,9 @@ test("uses the system's certificates and proxy, and names a certificate that it 
   scratch.setServers({ company: { url: remote.url } })
   const untrusting = await launch()
   await untrusting.button('Servers').click()
-  await expect(untrusting.page.getByRole('alert')).toContainText(/could not be reached.*certificate/)
+  await expect(untrusting.page.getByRole('alert')).toContainText(
+    /certificate that this system does not trust.*authority/,
+  )
   await expectAccessible(untrusting.page)
   await untrusting.quit()
   expect(remote.requests).toEqual([])

@@ -4,6 +4,9 @@ import { MAX_MESSAGE_BYTES, NotSent, TOO_LARGE } from './link.ts'
 
 /** Failures that come before the first byte of a request is written. */
 const NEVER_CONNECTED = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|Connect Timeout|certificate|Proxy response|bad port/i
+const UNTRUSTED = /self.signed certificate|unable to (verify|get).* certificate/i
+const TRUST_ADVICE =
+  "If it comes from your company's authority, add that to the system's certificates, and restart Gatehouse."
 
 /** In an event stream, a blank line ends a message. */
 function withSizeLimit(response: Response, onTooLarge?: () => void): Response {
@@ -32,7 +35,11 @@ export async function reach(
   try {
     return withSizeLimit(await fetch(url, { ...init, redirect: 'manual' }), onTooLarge)
   } catch (error) {
-    const cause = rootCause(error)
+    // Node's own advice is to pass a flag, which the user cannot do and the app does not need.
+    const cause = rootCause(error).replace(/; if the root CA.*/s, '')
+    if (UNTRUSTED.test(cause)) {
+      throw new NotSent(`${url.host} has a certificate that this system does not trust: ${cause}. ${TRUST_ADVICE}`)
+    }
     if (NEVER_CONNECTED.test(cause)) throw new NotSent(`${url.host} could not be reached: ${cause}`)
     throw new Error(`The request to ${url.host} failed: ${cause.trim()}`)
   }

@@ -106,6 +106,8 @@ export function createToolCalls(client: Client, link: Link): ToolCalls {
             toolDefinition: { name: tool.name, inputSchema: tool.inputSchema as Tool['inputSchema'] },
             onprogress({ progress, total, message }) {
               timer.refresh()
+              // The SDK reports each round of questions as progress, in words meant for a programmer.
+              if (message?.startsWith('Fulfilling input required')) return
               options.onProgress({ done: progress, total, message })
             },
           },

@@ -5,6 +5,7 @@ import { useTask } from '../actions.ts'
 import { request } from '../bridge.ts'
 import { Button } from '../ui/Button.tsx'
 import { Exact, ExactBlock } from '../ui/Exact.tsx'
+import { fieldsOf } from '../ui/schema-form.ts'
 import { useSchemaForm } from '../ui/SchemaForm.tsx'
 import { answer } from './answer.ts'
 import { Buttons, Panel, useArmed } from './Panel.tsx'
@@ -20,16 +21,20 @@ export function ElicitationPanel({ pending }: { pending: PendingOf<'elicitation'
   const schema = 'schema' in pending ? pending.schema : {}
   const url = 'url' in pending ? pending.url : undefined
   const form = useSchemaForm(schema, defaultsOf(schema))
-  const hasFields = isObject(schema.properties) && Object.keys(schema.properties).length > 0
+  const hasFields = fieldsOf(schema, {}).length > 0
   const task = useTask()
   const disabled = !useArmed() || task.isBusy
 
   async function accept(): Promise<void> {
-    if (url) await request('app.openLink', { url })
-    await answer(pending, {
-      action: 'accept',
-      content: url ? undefined : (form.read() as Answer<'elicitation'>['content']),
-    })
+    if (url) {
+      await request('app.openLink', { url })
+      return answer(pending, { action: 'accept' })
+    }
+    const content = form.read()
+    // The main process checks the rest, but knows a field only by its key.
+    const missing = fieldsOf(schema, content).find(({ name, required }) => required && !Object.hasOwn(content, name))
+    if (missing) throw new Error(`Fill in "${missing.title ?? missing.name}".`)
+    return answer(pending, { action: 'accept', content: content as Answer<'elicitation'>['content'] })
   }
 
   const footer = (

@@ -36,7 +36,7 @@ export function OfferList({ server, kind }: { server: string; kind: 'Resources' 
               className="flex h-7.5 w-full items-center gap-3 rounded-md px-1.5 hover:bg-sunken"
             >
               <span className="max-w-1/2 shrink-0 truncate font-medium">{name}</span>
-              <span className="truncate text-muted">{detail}</span>
+              <span className={`truncate text-muted ${kind === 'Resources' ? 'font-mono text-xs' : ''}`}>{detail}</span>
             </button>
           </li>
         ))}

@@ -9,7 +9,7 @@ import { signIn } from './sign-in.ts'
 function SignIn({ server }: { server: string }): ReactNode {
   const task = useTask()
   const action = (
-    <>
+    <div className="flex gap-2">
       {task.isBusy && (
         <Button look="quiet" onClick={() => act('server.cancelSignIn', { server })}>
           Cancel
@@ -18,7 +18,7 @@ function SignIn({ server }: { server: string }): ReactNode {
       <Button look={task.isBusy ? undefined : 'primary'} onClick={() => task.run(() => signIn(server))}>
         {task.isBusy ? 'Open the browser again' : 'Sign in'}
       </Button>
-    </>
+    </div>
   )
   return (
     <Banner tone={task.error ? 'failed' : 'attention'} actions={action}>
