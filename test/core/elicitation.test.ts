@@ -1,7 +1,9 @@
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { KINDS, sendJson } from '../fixtures/remote-server.ts'
 import { call, reply, toolResults } from '../stand-in/index.ts'
 import { setUpRemote, textOf } from '../support/remote.ts'
+import { ROOT } from '../support/scratch.ts'
 import { setUp } from '../support/setup.ts'
 
 const SCHEMA = {
@@ -174,4 +176,19 @@ test('a local server asks in the chat too', async () => {
   expect(await app.answer({ action: 'decline' })).toMatchObject({ server: 'local', chatId: app.chat.id })
   await app.idle()
   expect(toolResults(api.requests[1])[0].text).toBe('{"action":"decline"}')
+})
+
+test("a local server of the 2026 revision asks in the call's own place, not the latest call's", async () => {
+  const config = { command: process.execPath, args: [join(ROOT, 'test/fixtures/asking-server.ts')] }
+  const app = await (await setUp()).open({ local: config })
+  const start = (tool, args) => app.request('server.try', { server: 'local', callId: tool, tool, args })
+  const asking = start('ask', form())
+  await app.allow()
+  const releasing = start('release', {})
+  await app.allow()
+  expect(await Promise.race([app.answer({ action: 'decline' }), asking])).toMatchObject({ callId: 'ask' })
+  expect(textOf(await asking)).toBe('{"action":"decline"}')
+  expect(await app.request('server.facts', { server: 'local' })).toMatchObject({ protocol: '2026-07-28' })
+  await app.request('call.cancel', { callId: 'release' })
+  await releasing
 })

@@ -1,4 +1,5 @@
 // Stands between the SDK and a transport. It keeps the trace, and keeps one bad part from failing a whole answer.
+import { AsyncResource } from 'node:async_hooks'
 import { isSpecType, type JSONRPCMessage, specTypeSchemas, type Transport } from '@modelcontextprotocol/client'
 import { isDeeperThan, isObject, type JsonObject } from '../../shared/json.ts'
 import { shorten } from '../../shared/text.ts'
@@ -29,7 +30,7 @@ function asContent(block: unknown): unknown {
 }
 
 export function wire(inner: Transport, { trace, onToolPage }: WireOptions): Transport {
-  const open = new Map<unknown, { method: string; sentAt: number }>()
+  const open = new Map<unknown, { method: string; sentAt: number; deliver: (answer: JSONRPCMessage) => void }>()
 
   function mend(method: string, result: JsonObject): JsonObject {
     if (method === 'tools/call' && Array.isArray(result.content))
@@ -61,7 +62,7 @@ export function wire(inner: Transport, { trace, onToolPage }: WireOptions): Tran
       return fail(id, `Its answer breaks the protocol: ${shorten(text, 20_000)}`)
     }
     open.delete(id)
-    outer.onmessage?.(isObject(result) ? { jsonrpc: '2.0', id, result: mend(request.method, result) } : message)
+    request.deliver(isObject(result) ? { jsonrpc: '2.0', id, result: mend(request.method, result) } : message)
   }
 
   const outer: Transport = {
@@ -78,7 +79,9 @@ export function wire(inner: Transport, { trace, onToolPage }: WireOptions): Tran
       if (method === 'notifications/cancelled' && 'params' in message) open.delete(message.params?.requestId)
       if (!method || !('id' in message) || message.id === undefined) return inner.send(message, options)
       const { id } = message
-      open.set(id, { method, sentAt: performance.now() })
+      // An answer may hold a question, which finds its call by the async context. A pipe has none of its own.
+      const deliver = AsyncResource.bind((answer: JSONRPCMessage) => outer.onmessage?.(answer))
+      open.set(id, { method, sentAt: performance.now(), deliver })
       const onRequestStreamEnd =
         options?.onRequestStreamEnd ?? (() => fail(id, 'The connection ended before it answered.'))
       await inner.send(message, { ...options, onRequestStreamEnd }).catch((error: unknown) => {
