@@ -51,6 +51,7 @@ export interface History {
 export interface SearchHit {
   chatId: string
   title: string
-  eventId: number
+  /** Absent where the title matches. */
+  eventId?: number
   snippet: string
 }

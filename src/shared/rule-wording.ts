@@ -25,7 +25,7 @@ function describeScope(rule: RuleDraft): string {
 }
 
 export function describeRule(rule: RuleDraft): string {
-  const clauses = rule.conditions.map(describeCondition)
+  const clauses = rule.conditions.filter(({ argument }) => argument).map(describeCondition)
   if (rule.effect === 'allow' && rule.noOtherArguments) {
     clauses.push(clauses.length > 0 ? 'there is no other argument' : 'it has no arguments')
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-const argument = z.string()
+const argument = z.string().min(1, 'Name the argument of each condition.')
 
 const conditionSchema = z.discriminatedUnion('test', [
   z.object({ argument, test: z.literal('equals'), value: z.unknown() }),

@@ -239,7 +239,7 @@ test('the file that a call would overwrite is shown only if it is a modest, regu
   await app.asked(paths.length)
   const shown = await Promise.all(app.pending.map(({ id }) => app.request('pending.currentFile', { id })))
   expect(shown).toEqual(['OLD TEXT', ...hidden.map(() => undefined)])
-  for (const _path of paths) await app.reject()
+  while (app.pending.length > 0) await app.reject()
   await app.idle()
   expect(JSON.stringify(api.requests)).not.toContain('OLD TEXT')
 })

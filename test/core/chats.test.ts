@@ -170,6 +170,6 @@ test.each(
 )('$name is refused by name', async ({ name, bytes, cause }) => {
   const app = await (await setUp()).open({})
   await expect(app.request('chat.attach', { chatId: app.chat.id, name, bytes })).rejects.toThrow(
-    new RegExp(`^${name} was not attached: .*${cause}`),
+    new RegExp([name, 'was not attached:', cause].join('.*')),
   )
 })

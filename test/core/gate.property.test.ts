@@ -1,4 +1,5 @@
 // Judges the gate by what the servers themselves received.
+import { setImmediate } from 'node:timers/promises'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { call, reply, startStandIn, thinking } from '../stand-in/index.ts'
@@ -88,6 +89,8 @@ async function play(script, moves) {
 
   try {
     for (const next of moves) {
+      // As over IPC, each request arrives in a task of its own.
+      await setImmediate()
       if (next.kind === 'rule') {
         const { colour: value, ...scope } = next.rule
         await app.rule({ ...scope, conditions: value ? [{ argument: 'colour', test: 'equals', value }] : [] })

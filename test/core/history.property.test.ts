@@ -156,7 +156,7 @@ test('no history draws a 400, and the next message always works', { timeout: 300
   ] as const
   await fc.assert(
     fc.asyncProperty(...game, async (answers, moves) => void (requests += await play(answers, moves))),
-    { seed: 5, numRuns: 25, endOnFailure: true },
+    { seed: 5, numRuns: 25, endOnFailure: true, timeout: 60_000 },
   )
   expect(requests).toBeGreaterThan(250)
 })

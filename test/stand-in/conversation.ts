@@ -72,7 +72,7 @@ function pauseKey(turns: Turn[], prompt: Prompt, added: Block[]): string {
   const last = turns.at(-1)!
   const earlier = last.role === 'assistant' ? last.blocks.map(({ block }) => block) : []
   const words = [...earlier, ...added].map((block: Part | Block) => (block.type === 'text' ? block.text : ''))
-  return turnContext(turns, prompt) + words.join('')
+  return turnContext(turns, prompt) + words.join('').toWellFormed()
 }
 
 export function answer(accepted: Accepted, reply: StreamedReply, memory: Memory): Answer {

@@ -34,7 +34,7 @@ export async function launchApp(scratch, api?, { env = {}, args = [] } = {}) {
     exited,
     conversation: page.getByRole('log', { name: 'Conversation' }),
     approval: page.getByRole('dialog', { name: /^Approve / }),
-    async send(text) {
+    send: async (text) => {
       await message.fill(text)
       await message.press('Enter')
     },
@@ -55,7 +55,7 @@ export async function launchApp(scratch, api?, { env = {}, args = [] } = {}) {
       })
       return () => app.evaluate(() => globalThis.openedLinks)
     },
-    async quit(signal: NodeJS.Signals = 'SIGTERM') {
+    quit: async (signal: NodeJS.Signals = 'SIGTERM') => {
       child.kill(signal)
       return exited
     },

@@ -4,11 +4,20 @@ import { exportChat } from '../chat/export.ts'
 import type { Services } from '../services.ts'
 import { saveAs } from './save.ts'
 
+const TITLE_HITS = 5
+
 export function chatHandlers({ host, chats, storage, intake, mask }: Services): Handlers<'chat' | 'chats' | 'file'> {
   const { turns } = chats
   return {
     'chats.list': ({ limit, title }) => chats.list(limit, title),
-    'chats.search': ({ query }) => storage.words.search(query).map((hit) => ({ ...hit, snippet: mask(hit.snippet) })),
+    'chats.search': ({ query }) => {
+      const hits = storage.words.search(query).map((hit) => ({ ...hit, snippet: mask(hit.snippet) }))
+      // A chat that was renamed may hold the words in its title alone.
+      const named = storage.chats
+        .list(TITLE_HITS, query.trim())
+        .filter(({ id }) => !hits.some(({ chatId }) => chatId === id))
+      return [...named.map(({ id, title }) => ({ chatId: id, title, snippet: '' })), ...hits]
+    },
     'chat.new': () => chats.open('new'),
     'chat.open': ({ chatId, eventId, callId }) =>
       chats.open({ id: chatId, focus: callId ? storage.events.replyWith(chatId, callId) : eventId }),

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+
 import { untilAborted } from '../../shared/abort.ts'
 import { type Answer, answerSchemas, type Pending, type Request } from '../../shared/pending.ts'
 import type { Publish } from '../../shared/updates.ts'
@@ -34,7 +35,10 @@ export function createInbox(publish: Publish, withoutSecrets: (request: Request)
       }
       waiting.set(pending.id, { pending, settle })
       publish({ type: 'pending', pending })
-      return untilAborted(answered.promise, signal).finally(() => withdraw(pending.id))
+      // At once, so that no answer is taken for a request that has been given up.
+      const giveUp = (): void => withdraw(pending.id)
+      signal.addEventListener('abort', giveUp)
+      return untilAborted(answered.promise, signal).finally(() => signal.removeEventListener('abort', giveUp))
     },
     answer(id, answer) {
       const entry = waiting.get(id)

@@ -1,6 +1,7 @@
-import { callsOf, type Notice, type Reply } from '../../shared/chat-events.ts'
+import { callsOf, type Notice, type Reply, type ReplyBlock } from '../../shared/chat-events.ts'
 import { count } from '../../shared/text.ts'
 import { getReply } from './reply.ts'
+import { prefixOf } from './request.ts'
 import { runCalls } from './step.ts'
 import type { Turn } from './turn-context.ts'
 
@@ -33,6 +34,13 @@ function closingNotice(reply: Reply): Notice | undefined {
   }
 }
 
+/** A request may end with the model's own words only if they are a paused reply, unchanged. */
+function goesBackWhole({ content, droppedCall }: Reply, { log }: Turn): boolean {
+  const { plain } = prefixOf(log.events).model
+  const isKept = (block: ReplyBlock): boolean => (block.type === 'text' ? /\S/.test(block.text) : !plain)
+  return !droppedCall && content.at(-1)?.type === 'text' && content.every(isKept)
+}
+
 /** Asks the model and runs its calls, until it is done or has had its share of steps. */
 export async function runLoop(turn: Turn): Promise<Notice | undefined> {
   const { stepCap } = turn.settings.view()
@@ -42,6 +50,7 @@ export async function runLoop(turn: Turn): Promise<Notice | undefined> {
     const calls = callsOf(reply)
     if (calls.length > 0) await runCalls(turn, reply, calls)
     else if (reply.stopReason !== 'pause_turn') return closingNotice(reply)
+    else if (!goesBackWhole(reply, turn)) turn.log.append({ type: 'nudge', text: 'Continue.' })
   }
   turn.signal.throwIfAborted()
   return { tone: 'info', text: `Paused after ${count(stepCap, 'model call')} for this message.`, canContinue: true }

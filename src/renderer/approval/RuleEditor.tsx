@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from '../../shared/json.ts'
 import { describeRule } from '../../shared/rule-wording.ts'
 import type { Condition, RuleDraft } from '../../shared/rules.ts'
 import type { ToolDefinition } from '../../shared/tools.ts'
+import { Banner } from '../ui/Banner.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Exact } from '../ui/Exact.tsx'
 import { Checkbox, Select } from '../ui/Field.tsx'
@@ -83,6 +84,9 @@ export function RuleEditor({ rule, onChange, tools, example = {} }: RuleEditorPr
   const argumentNames = tools
     .filter(({ name }) => name === (tool ?? name))
     .flatMap(({ inputSchema: { properties } }) => Object.keys(isObject(properties) ? properties : {}))
+  const unknown = conditions
+    .map(({ argument }) => argument)
+    .filter((name) => name && !argumentNames.includes(name) && !(name in example))
   const anyArguments = { conditions: [], noOtherArguments: false }
 
   return (
@@ -110,6 +114,11 @@ export function RuleEditor({ rule, onChange, tools, example = {} }: RuleEditorPr
             />
           ))}
         </ul>
+      )}
+      {unknown.length > 0 && (
+        <Banner tone="attention">
+          No tool here declares the argument {unknown.join(' or ')}, so this rule may never apply.
+        </Banner>
       )}
       <datalist id={names}>
         {[...new Set(argumentNames)].map((name) => (

@@ -1,9 +1,10 @@
 import { ArrowDown } from 'lucide-react'
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef } from 'react'
 import type { Delta } from '../../shared/chats.ts'
 import { blockKey, type Row } from '../../shared/transcript.ts'
 import { useApp } from '../state.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { useFollowing } from '../ui/follow.ts'
 import { showProblem } from '../ui/toast-store.ts'
 import { ActivityLine } from './ActivityLine.tsx'
 import { useHighlight } from './highlight.ts'
@@ -14,7 +15,6 @@ import { Welcome } from './Welcome.tsx'
 
 /** Rows before the last so many are drawn only once they near the screen. */
 const DRAWN_AT_ONCE = 40
-const SCROLLED_UP_PX = 200
 
 function streamingRows(streaming: Delta[], parent: number | null): Row[] {
   return streaming.flatMap(({ index, kind, text }) =>
@@ -29,7 +29,7 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
   const focus = useApp((state) => state.focus)
   const scroller = useRef<HTMLDivElement>(null)
   const top = useRef<HTMLDivElement>(null)
-  const [isScrolledUp, setScrolledUp] = useState(false)
+  const { isFarUp, follow, release } = useFollowing(scroller)
 
   const lastMessage = rows.findLast(({ kind }) => kind === 'user')
   const isInThisTurn = (row: Row): boolean => row.eventId > (lastMessage?.eventId ?? 0)
@@ -39,10 +39,10 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
   const focused =
     focus && (focus.rowKey ?? rows.find(({ eventId, kind }) => eventId >= focus.eventId && kind !== 'thinking')?.key)
 
-  const toEnd = (): void => {
-    scroller.current?.scrollTo({ top: 0 })
-  }
-  useEffect(toEnd, [lastMessage?.key])
+  useEffect(follow, [follow, lastMessage?.key])
+  useEffect(() => {
+    if (focus) release()
+  }, [focus, release])
   useHighlight(scroller, focused)
   useEffect(
     () => (top.current ? whenNear(top.current, () => void loadEarlier(false).catch(showProblem)) : undefined),
@@ -51,19 +51,18 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
 
   return (
     <div className="relative flex min-h-16 flex-1 basis-0 flex-col">
-      {/* Reversed, the scroller stays at its end as text arrives, and stays put once the user has scrolled up. */}
       <div
         ref={scroller}
         role="log"
         aria-label="Conversation"
         aria-live="off"
         tabIndex={0}
-        onScroll={(event) => setScrolledUp(event.currentTarget.scrollTop < -SCROLLED_UP_PX)}
-        className="flex min-h-0 flex-1 flex-col-reverse overflow-y-auto [scrollbar-gutter:stable_both-edges]"
+
+        className="flex min-h-0 flex-1 flex-col overflow-y-auto [scrollbar-gutter:stable_both-edges]"
       >
         <div className="column shrink-0 grow py-4">
           {hasEarlier && (
-            <div ref={top} className="py-3 text-center text-xs text-muted">
+            <div ref={top} className="py-3 text-center text-xs text-muted [overflow-anchor:none]">
               Loading earlier turns…
             </div>
           )}
@@ -82,12 +81,12 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
           <ActivityLine />
         </div>
       </div>
-      {isScrolledUp && (
+      {isFarUp && (
         <IconButton
           icon={ArrowDown}
           label="Go to the end"
           look="plain"
-          onClick={toEnd}
+          onClick={follow}
           className="absolute bottom-3 left-1/2 -translate-x-1/2 shadow-float"
         />
       )}

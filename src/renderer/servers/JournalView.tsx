@@ -1,5 +1,5 @@
 import { ArrowDownLeft, ArrowUpRight, ScrollText } from 'lucide-react'
-import { memo, type ReactNode, useState } from 'react'
+import { memo, type ReactNode, useRef, useState } from 'react'
 import type { JournalEntry } from '../../shared/servers.ts'
 import { useQuery } from '../query.ts'
 import { Failure } from '../ui/Banner.tsx'
@@ -8,6 +8,7 @@ import { CopyButton } from '../ui/CopyButton.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { Empty } from '../ui/Empty.tsx'
 import { ExactBlock } from '../ui/Exact.tsx'
+import { useFollowing } from '../ui/follow.ts'
 import { formatDuration } from '../ui/format.ts'
 
 const PAGE = 150
@@ -67,6 +68,16 @@ const Line = memo(function Line({ at, source, text, method, durationMs }: Journa
   )
 })
 
+function Tail({ children }: { children: ReactNode }): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null)
+  useFollowing(scroller)
+  return (
+    <div ref={scroller} tabIndex={0} className="max-h-[55vh] overflow-auto rounded-lg border">
+      <div className="flex flex-col p-1.5">{children}</div>
+    </div>
+  )
+}
+
 export function JournalView({ server, which }: { server: string; which: 'log' | 'trace' }): ReactNode {
   const [query, setQuery] = useState('')
   const [limit, setLimit] = useState(PAGE)
@@ -94,18 +105,18 @@ export function JournalView({ server, which }: { server: string; which: 'log' | 
         </Empty>
       )}
       {entries && entries.length > 0 && (
-        <div tabIndex={0} className="flex max-h-[55vh] flex-col-reverse overflow-auto rounded-lg border p-1.5">
-          <ul aria-label={which === 'log' ? 'Log' : 'Trace'}>
-            {entries.map((entry) => (
-              <Line key={entry.id} {...entry} />
-            ))}
-          </ul>
+        <Tail>
           {entries.length === limit && (
             <Button look="quiet" onClick={() => setLimit(limit * 2)}>
               Show earlier
             </Button>
           )}
-        </div>
+          <ul aria-label={which === 'log' ? 'Log' : 'Trace'}>
+            {entries.map((entry) => (
+              <Line key={entry.id} {...entry} />
+            ))}
+          </ul>
+        </Tail>
       )}
     </>
   )

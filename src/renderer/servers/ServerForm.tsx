@@ -47,7 +47,7 @@ function Split({
       {[command, ...args].map((word, index) => (
         <li
           key={index}
-          className={`machine rounded-sm px-1.5 ${index === 0 ? 'bg-accent-soft text-accent' : 'bg-sunken text-ink'}`}
+          className={`machine rounded-sm border px-1.5 ${index === 0 ? 'bg-accent-soft text-accent' : 'bg-sunken text-ink'}`}
         >
           <Exact text={maskReferences(word) || '""'} />
         </li>

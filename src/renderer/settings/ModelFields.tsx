@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { ChatOptions } from '../../shared/chats.ts'
 import { EFFORTS } from '../../shared/models.ts'
 import { useQuery } from '../query.ts'
+import { useCommit } from '../ui/commit.ts'
 import { Field, Select } from '../ui/Field.tsx'
 import { modelLabel } from '../ui/format.ts'
 
@@ -21,17 +22,14 @@ export function ModelFields({ chosen, inherited, onChange }: ModelFieldsProps): 
   const options = models?.map(({ id, name }) => [id, name] as const) ?? []
   if (chosen.model && !current) options.push([chosen.model, chosen.model])
   const efforts = current?.efforts ?? EFFORTS
+  const modelBox = useCommit((model) => onChange({ model: model.trim() || undefined }))
+  const instructionsBox = useCommit((instructions) => onChange({ instructions: instructions || undefined }))
 
   return (
     <>
       <Field label="Model" hint={error && `The list of models could not be had. ${error}`}>
         {models?.length === 0 || error ? (
-          <input
-            placeholder={inherited.model}
-            defaultValue={chosen.model}
-            onBlur={(event) => onChange({ model: event.target.value.trim() || undefined })}
-            className="input machine"
-          />
+          <input placeholder={inherited.model} defaultValue={chosen.model} {...modelBox} className="input machine" />
         ) : (
           <Select
             value={chosen.model ?? ''}
@@ -56,9 +54,7 @@ export function ModelFields({ chosen, inherited, onChange }: ModelFieldsProps): 
           dir="auto"
           placeholder={inherited.instructions || 'How Claude should work and answer'}
           defaultValue={chosen.instructions}
-          onBlur={({ target: { value } }) =>
-            value !== (chosen.instructions ?? '') && onChange({ instructions: value || undefined })
-          }
+          {...instructionsBox}
           className="input field-sizing-content max-h-60 min-h-16 resize-none"
         />
       </Field>

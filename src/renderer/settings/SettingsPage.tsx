@@ -4,6 +4,7 @@ import { act } from '../actions.ts'
 import { runCommand } from '../commands.ts'
 import { useQuery, useSettings } from '../query.ts'
 import { Button } from '../ui/Button.tsx'
+import { useCommit } from '../ui/commit.ts'
 import { Loading } from '../ui/Empty.tsx'
 import { Field, Select } from '../ui/Field.tsx'
 import { PageBody, PageHeader } from '../ui/Page.tsx'
@@ -37,6 +38,7 @@ interface NumberFieldProps {
 }
 
 function NumberField({ label, hint, value, onChange, ...range }: NumberFieldProps): ReactNode {
+  const box = useCommit((text) => onChange(text ? Number(text) : undefined))
   return (
     <Field label={label} hint={hint}>
       <input
@@ -44,11 +46,7 @@ function NumberField({ label, hint, value, onChange, ...range }: NumberFieldProp
         {...range}
         defaultValue={value}
         onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
-        onBlur={({ target }) =>
-          target.valueAsNumber !== value &&
-          target.reportValidity() &&
-          onChange(target.value ? target.valueAsNumber : undefined)
-        }
+        {...box}
         className="input max-w-32"
       />
     </Field>

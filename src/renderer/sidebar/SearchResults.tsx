@@ -15,7 +15,7 @@ export function SearchResults({ query }: { query: string }): ReactNode {
   return (
     <ul aria-label="Search results" className="flex flex-col gap-px pt-2">
       {hits.map(({ chatId, title, eventId, snippet }) => (
-        <li key={eventId}>
+        <li key={eventId ?? chatId}>
           <a
             href={`#${chatId}`}
             draggable={false}

@@ -107,7 +107,7 @@ function Fields({ args, schema = {}, currentFile, depth }: ArgumentsProps & { de
             .join(': ')
           return (
             <Fragment key={name}>
-              <dt className="machine text-muted">
+              <dt className={`machine text-muted ${name === edit?.before ? 'pt-1' : ''}`}>
                 <Exact text={name === edit?.before ? `− ${name}\n+ ${edit.after}` : name} />
               </dt>
               <dd className="min-w-0">

@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type MouseEvent, type ReactNode, useState } from 'react'
 
 interface DisclosureProps {
   summary: ReactNode
@@ -11,15 +11,28 @@ interface DisclosureProps {
 
 /** Its content exists only while it is open. */
 export function Disclosure({ summary, forceOpen = false, className = '', children }: DisclosureProps): ReactNode {
-  const [wasOpened, setOpened] = useState(false)
-  const isOpen = wasOpened || forceOpen
+  const [isOpen, setOpened] = useState(forceOpen)
+  const [wasForced, setForced] = useState(forceOpen)
+  if (forceOpen !== wasForced) {
+    setForced(forceOpen)
+    setOpened(isOpen || forceOpen)
+  }
+
+  function toggle(event: MouseEvent): void {
+    event.preventDefault()
+    setOpened(!isOpen)
+  }
+
   return (
     <details
       open={isOpen}
-      onToggle={(event) => event.target === event.currentTarget && setOpened(event.newState === 'open')}
+
       className="min-w-0"
     >
-      <summary className={`flex min-h-7 items-center gap-2 rounded-md px-1.5 hover:bg-sunken ${className}`}>
+      <summary
+        onClick={toggle}
+        className={`flex min-h-7 items-center gap-2 rounded-md px-1.5 hover:bg-sunken ${className}`}
+      >
         <ChevronRight size={12} aria-hidden className={`shrink-0 text-muted ${isOpen ? 'rotate-90' : ''}`} />
         {summary}
       </summary>
