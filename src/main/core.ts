@@ -4,6 +4,8 @@ import { type Channel, type Handlers, inputs, type Response } from '../shared/co
 import { messageOf } from '../shared/text.ts'
 import { appHandlers } from './api/app.ts'
 import { approvalHandlers } from './api/approvals.ts'
+import { mcpAppHandlers } from './api/apps.ts'
+import { bundleHandlers } from './api/bundles.ts'
 import { chatHandlers } from './api/chats.ts'
 import { importHandlers } from './api/import.ts'
 import { offerHandlers } from './api/offers.ts'
@@ -41,6 +43,8 @@ export function createCore(host: Host): Core {
     ...serverHandlers(services),
     ...importHandlers(services),
     ...offerHandlers(services),
+    ...mcpAppHandlers(services),
+    ...bundleHandlers(services),
   }
 
   /** Housekeeping that fails, as on a full disk, must not keep the user from their chats. */
@@ -74,6 +78,7 @@ export function createCore(host: Host): Core {
         () => serverList.moveSecrets(),
         () => void servers.warm(),
         () => chats.purge(),
+        () => void services.bundleFolders.sweep(),
       ),
     runningCalls: () => gate.running(),
     mask: (text) => vault.mask(text),
@@ -88,6 +93,7 @@ export function createCore(host: Host): Core {
       )
       stopTurns()
       await servers.stop()
+      await services.bundleFolders.close()
     },
   }
 }

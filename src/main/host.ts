@@ -1,5 +1,6 @@
 import type { Settings } from '../shared/settings.ts'
 import type { Publish } from '../shared/updates.ts'
+import type { ServeApp } from './apps/frames.ts'
 import type { Runtime } from './config/built-in.ts'
 import type { Variables } from './config/environment.ts'
 import type { Store } from './config/store.ts'
@@ -10,6 +11,8 @@ import type { FitImage } from './model/images.ts'
 export interface AppState {
   lastChat?: string
   heldServers?: string[]
+  /** A digest for each set of domains that the user has let a server's apps reach. */
+  appConsents?: string[]
 }
 
 /** All that the core needs from the world around it. In the app, that is Electron. */
@@ -29,5 +32,8 @@ export interface Host {
   openBrowser: (url: string) => Promise<void>
   /** Asks the user where to save a file. Gives nothing if they cancel. */
   chooseSavePath: (suggestedName: string) => Promise<string | undefined>
+  /** Asks the user for files or folders. Gives none if they cancel. */
+  choosePaths: (kind: 'bundle' | 'file' | 'directory', multiple: boolean) => Promise<string[]>
+  serveApp: ServeApp
   publish: Publish
 }

@@ -1,11 +1,13 @@
-import { app, Menu } from 'electron'
+import { app, Menu, protocol } from 'electron'
+import { APP_SCHEME } from '../shared/apps.ts'
+import { watchOpenedBundles } from './platform/app-files.ts'
 import { preferSecretService } from './platform/keyring.ts'
 import { openWindow, raise } from './platform/window.ts'
 
-function main(): void {
+function main(onOpenedBundle: ReturnType<typeof watchOpenedBundles>): void {
   // The window goes first: its process starts while the core loads.
   const window = openWindow()
-  const started = import('./platform/start.ts').then(({ start }) => start(window))
+  const started = import('./platform/start.ts').then(({ start }) => start(window, onOpenedBundle))
   window.webContents.ipc.handle('request', async ({ senderFrame }, channel: unknown, input: unknown) => {
     if (senderFrame !== window.webContents.mainFrame) return { error: 'Only the window itself may make requests.' }
     return (await started)(channel, input)
@@ -17,7 +19,11 @@ if (app.requestSingleInstanceLock()) {
   preferSecretService()
   // Spares building Electron's default menu. The app's own comes after the first paint.
   Menu.setApplicationMenu(null)
-  void app.whenReady().then(main)
+  protocol.registerSchemesAsPrivileged([{ scheme: APP_SCHEME, privileges: { standard: true, secure: true } }])
+  // No content policy or proxy stops a `dns-prefetch` link, and a name that is looked up can carry data away.
+  app.commandLine.appendSwitch('blink-settings', 'dnsPrefetchingEnabled=false')
+  const onOpenedBundle = watchOpenedBundles()
+  void app.whenReady().then(() => main(onOpenedBundle))
 } else {
   app.exit(0)
 }

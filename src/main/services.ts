@@ -5,6 +5,7 @@ import type { Surroundings } from './approval/concerns.ts'
 import { createGate, type Gate } from './approval/gate.ts'
 import { createInbox, type Inbox } from './approval/inbox.ts'
 import { createRules, type Rules } from './approval/rules.ts'
+import { type BundleFolders, createBundleFolders } from './bundles/folders.ts'
 import { type Chats, createChats } from './chat/chats.ts'
 import { readModelEnvironment, type Variables } from './config/environment.ts'
 import { resolveLaunch } from './config/launch.ts'
@@ -28,6 +29,7 @@ export interface Services {
   settings: SettingsService
   models: Models
   serverList: ServerList
+  bundleFolders: BundleFolders
   dialer: Dialer
   servers: Servers
   surroundings: Surroundings
@@ -101,6 +103,7 @@ export function createServices(host: Host, quitting: AbortSignal): Services {
     settings,
     models,
     serverList,
+    bundleFolders: createBundleFolders(dataFolder, serverList),
     dialer,
     servers,
     surroundings,

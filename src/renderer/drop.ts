@@ -1,4 +1,5 @@
 import { useEffect } from 'react'
+import { isBundleFile } from '../shared/bundles.ts'
 import { pathOf } from './bridge.ts'
 import { attachFiles } from './chat/draft.ts'
 import { useApp } from './state.ts'
@@ -15,7 +16,7 @@ export function useFileDrop(): void {
       if (!first) return
       event.preventDefault()
       const { page } = useApp.getState()
-      if (page.name === 'servers' || first.name.toLowerCase().endsWith('.mcpb')) {
+      if (page.name === 'servers' || isBundleFile(first.name)) {
         useApp.setState({ page: { name: 'servers' }, droppedPath: pathOf(first) })
       } else if (page.name === 'chat') void attachFiles(files)
     }

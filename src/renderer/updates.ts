@@ -69,6 +69,8 @@ function changeFor(state: AppState, update: Update): Partial<AppState> | void {
       return { pending: state.pending.filter(({ id }) => id !== update.id) }
     case 'problem':
       return showProblem(update.text)
+    case 'bundle-opened':
+      return { page: { name: 'servers' }, droppedPath: update.path }
     case 'command':
       return runCommand(update.command)
   }

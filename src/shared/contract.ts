@@ -1,14 +1,17 @@
 // Every request that the window can make: its input, which the main process checks, and its answer.
 // The window imports only types from here, so zod stays out of its bundle.
 import { z } from 'zod'
+import type { AppCallAnswer, OpenedApp } from './apps.ts'
+import type { BundlePreview } from './bundles.ts'
 import { type CallResult, OUTCOMES, type RecordedCall } from './calls.ts'
 import type { ChatSummary, History, SearchHit } from './chats.ts'
 import type { Draft, Part } from './content.ts'
 import type { FoundConfig, ImportPreview } from './import.ts'
+import type { JsonObject } from './json.ts'
 import { EFFORTS, type ModelProfile } from './models.ts'
 import type { Offers } from './offers.ts'
 import { type ListedRule, ruleDraftSchema } from './rules.ts'
-import { serverConfigSchema, serverNameSchema } from './server-config.ts'
+import { type ServerConfig, serverConfigSchema, serverNameSchema } from './server-config.ts'
 import type { JournalEntry, ServerFacts, ServerSummary } from './servers.ts'
 import { type SecretStorage, settingsSchema, type SettingsView } from './settings.ts'
 import type { Update } from './updates.ts'
@@ -27,6 +30,7 @@ const part = z.union([
   z.object({ type: z.literal('file'), file, text }),
 ])
 const draft = z.object({ text, attachments: z.array(part) }) as z.ZodType<Draft, Draft>
+const bundleValues = z.record(text, z.array(text))
 const recordFilter = z.object({ text: text.optional(), server: text.optional(), outcome: z.enum(OUTCOMES).optional() })
 const chatOptions = z.object({
   model: text.optional(),
@@ -104,6 +108,20 @@ export const inputs = {
     inputs: values,
   }),
 
+  'bundle.choose': z.object({ kind: z.enum(['bundle', 'file', 'directory']), multiple: z.boolean() }),
+  'bundle.preview': z.object({ path: text }),
+  'bundle.command': z.object({ id, values: bundleValues }),
+  'bundle.install': z.object({ id, name: serverNameSchema, values: bundleValues }),
+
+  'apps.open': chat.extend({ callId: id }),
+  'apps.show': z.object({ id, withDomains: z.boolean() }),
+  'apps.ping': z.object({ id }),
+  'apps.call': z.object({ id, tool: text.max(1000), args: z.record(text, z.unknown()) }),
+  'apps.letAsk': z.object({ id }),
+  'apps.read': z.object({ id, uri: text.optional() }),
+  'apps.save': z.object({ name: text, bytes: z.instanceof(Uint8Array) }),
+  'apps.close': z.object({ id }),
+
   'offers.list': server,
   'offers.prompt': server.extend({ chatId: id, name: text, values }),
   'offers.read': server.extend({ chatId: id.optional(), uri: text, values: values.optional() }),
@@ -138,6 +156,13 @@ interface Outputs {
   'server.try': CallResult
   'import.find': FoundConfig[]
   'import.preview': ImportPreview
+  'bundle.choose': string[]
+  'bundle.preview': BundlePreview
+  'bundle.command': ServerConfig
+  'apps.open': OpenedApp
+  'apps.show': string
+  'apps.call': AppCallAnswer
+  'apps.read': JsonObject
   'offers.list': Offers
   'offers.prompt': Draft
   'offers.read': Part[]

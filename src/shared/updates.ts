@@ -22,6 +22,7 @@ export type Update =
   | { type: 'pending'; pending: Pending }
   | { type: 'answered'; id: string }
   | { type: 'problem'; text: string }
+  | { type: 'bundle-opened'; path: string }
   | { type: 'command'; command: Command }
 
 export type Publish = (update: Update) => void

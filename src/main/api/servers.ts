@@ -37,9 +37,12 @@ export function serverHandlers(services: Services): Handlers<'server' | 'servers
     },
     'server.confirm': ({ server, revision }) => serverList.confirm(server, revision),
     'server.remove'({ server }) {
+      const { bundle } = servers.get(server).entry().config
+      const checkFiles = bundle ? services.bundleFolders.spareForUndo(bundle) : undefined
       const restoreEntry = serverList.remove(server)
       const restoreSignIn = signInStore(vault, server).clear()
       undoRemove.set(server, () => {
+        checkFiles?.()
         restoreSignIn()
         restoreEntry()
       })

@@ -4,6 +4,7 @@ import { app, type BrowserWindow, dialog, shell } from 'electron'
 import ElectronStore from 'electron-store'
 import { messageOf } from '../../shared/text.ts'
 import type { Publish } from '../../shared/updates.ts'
+import type { ServeApp } from '../apps/frames.ts'
 import type { Store } from '../config/store.ts'
 import type { Host } from '../host.ts'
 import { fitImage } from './images.ts'
@@ -30,6 +31,7 @@ export function electronHost(window: BrowserWindow, publish: Publish): Host {
   const variables = { ...process.env }
   // Neither the SDK nor a browser that the app opens may find these.
   for (const name of Object.keys(process.env)) if (name.startsWith('ANTHROPIC_')) delete process.env[name]
+  let appFrames: Promise<ServeApp> | undefined
 
   return {
     version: app.getVersion(),
@@ -50,6 +52,20 @@ export function electronHost(window: BrowserWindow, publish: Publish): Host {
         defaultPath: join(app.getPath('downloads'), name),
       })
       return canceled ? undefined : filePath
+    },
+    async choosePaths(kind, multiple) {
+      const { filePaths } = await dialog.showOpenDialog(window, {
+        properties: [
+          kind === 'directory' ? 'openDirectory' : 'openFile',
+          ...(multiple ? ['multiSelections' as const] : []),
+        ],
+        filters: kind === 'bundle' ? [{ name: 'MCP bundles', extensions: ['mcpb'] }] : [],
+      })
+      return filePaths
+    },
+    async serveApp(page) {
+      appFrames ??= import('./app-frames.ts').then(({ prepareAppFrames }) => prepareAppFrames(window))
+      return (await appFrames)(page)
     },
     publish,
   }

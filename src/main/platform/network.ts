@@ -1,7 +1,7 @@
 // Node's fetch, with the system's proxy and certificates. Electron's own fetch would bring both, but it cannot show
 // a redirect without following it, and Chromium sends a request again by itself when a kept connection is reset.
 import { getCACertificates, setDefaultCACertificates } from 'node:tls'
-import { session } from 'electron'
+import { type Session, session } from 'electron'
 import { Agent, type Dispatcher, ProxyAgent } from 'undici'
 
 /** A tool may work for long before it answers. The callers have time limits of their own. */
@@ -12,9 +12,15 @@ const PROXY_SCHEMES: Record<string, string> = { PROXY: 'http', HTTPS: 'https', S
 const dispatchers = new Map<string, Dispatcher>()
 const routes = new Map<string, { dispatcher: Promise<Dispatcher>; until: number }>()
 let trustsSystem = false
+let router: Session | undefined
+
+/** For when the default session no longer has the system's proxy. */
+export function routeBy(other: Session): void {
+  router = other
+}
 
 async function findRoute(origin: string): Promise<Dispatcher> {
-  const [route = 'DIRECT'] = (await session.defaultSession.resolveProxy(origin)).split(';')
+  const [route = 'DIRECT'] = (await (router ?? session.defaultSession).resolveProxy(origin)).split(';')
   const [kind = '', address] = route.trim().split(' ')
   const scheme = PROXY_SCHEMES[kind]
   // Many proxies open a tunnel only for https, so plain http is handed to them as it is.

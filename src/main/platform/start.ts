@@ -16,7 +16,7 @@ const WARM_AFTER_MS = 150
 
 export type Handle = (channel: unknown, input: unknown) => Promise<Response>
 
-export function start(window: BrowserWindow): Handle {
+export function start(window: BrowserWindow, onOpenedBundle: (listener: (path: string) => void) => void): Handle {
   const outbox = createOutbox((updates) => window.isDestroyed() || window.webContents.send('updates', updates))
   const notify = notifyOfPending(window, (chatId) => void handle('chat.open', { chatId }))
   const publish: Publish = (update) => {
@@ -40,6 +40,7 @@ export function start(window: BrowserWindow): Handle {
     outbox.flush()
     if (channel === 'app.start' && !isStarted) {
       isStarted = true
+      onOpenedBundle((path) => publish({ type: 'bundle-opened', path }))
       setTimeout(() => {
         installMenus(window, (command) => publish({ type: 'command', command }))
         core?.warm()

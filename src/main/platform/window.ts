@@ -26,6 +26,8 @@ export function openWindow(): BrowserWindow {
       preload: join(OUT, 'preload/index.cjs'),
       sandbox: true,
       contextIsolation: true,
+      // So that an app's frame cannot take the keyboard while the user types elsewhere.
+      enableBlinkFeatures: 'BlockingFocusWithoutUserActivation',
       // On Linux, the spell checker downloads its dictionaries from Google.
       spellcheck: process.platform !== 'linux',
     },

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { lazy, type ReactNode, Suspense } from 'react'
 import { describeDecision, isAllowed } from '../../shared/calls.ts'
 import type { CallRow } from '../../shared/transcript.ts'
 import { act } from '../actions.ts'
@@ -11,6 +11,8 @@ import { Disclosure } from '../ui/Disclosure.tsx'
 import { Exact } from '../ui/Exact.tsx'
 import { formatDuration, previewOf } from '../ui/format.ts'
 import { Parts, Picture } from '../ui/Parts.tsx'
+
+const AppView = lazy(() => import('../apps/AppView.tsx'))
 
 function statusOf({ decision, result, edited, withheld }: CallRow, isWaiting: boolean): string {
   if (isWaiting && !decision) return 'waiting for you'
@@ -29,7 +31,7 @@ const Caption = ({ children }: { children: ReactNode }): ReactNode => (
   <p className="text-xs font-medium text-muted">{children}</p>
 )
 
-export function CallView({ row, isFocused }: { chatId: string; row: CallRow; isFocused: boolean }): ReactNode {
+export function CallView({ chatId, row, isFocused }: { chatId: string; row: CallRow; isFocused: boolean }): ReactNode {
   const { callId, server, tool, args, edited, decision, result } = row
   const isWaiting = useApp((state) => state.pending.some((pending) => pending.callId === callId))
   const isRunning = !result && decision !== undefined && isAllowed(decision)
@@ -76,6 +78,11 @@ export function CallView({ row, isFocused }: { chatId: string; row: CallRow; isF
             ),
         )}
       </div>
+      {result?.app && server && !row.withheld && (
+        <Suspense>
+          <AppView chatId={chatId} callId={callId} server={server} parts={result.parts} />
+        </Suspense>
+      )}
     </>
   )
 }

@@ -1,11 +1,13 @@
 import { FolderOpen } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
+import { isBundleFile } from '../../shared/bundles.ts'
 import type { Input } from '../../shared/contract.ts'
 import type { ServerSummary } from '../../shared/servers.ts'
 import { useTask } from '../actions.ts'
 import { pathOf, request } from '../bridge.ts'
 import { useQuery } from '../query.ts'
 import { askAboutServerSecrets } from '../settings/secret-storage.ts'
+import { useApp } from '../state.ts'
 import { Button } from '../ui/Button.tsx'
 import { Field } from '../ui/Field.tsx'
 import { Modal } from '../ui/Modal.tsx'
@@ -29,6 +31,9 @@ export function ImportDialog({ path, servers, onClose }: ImportDialogProps): Rea
   const task = useTask()
   const text = 'text' in source ? source.text : ''
   const isBlank = 'text' in source && text.trim() === ''
+
+  const readFile = (file: string): void =>
+    isBundleFile(file) ? useApp.setState({ droppedPath: file }) : setSource({ path: file })
 
   async function add(): Promise<void> {
     await request('import.add', {
@@ -89,7 +94,7 @@ export function ImportDialog({ path, servers, onClose }: ImportDialogProps): Rea
           ref={picker}
           hidden
           type="file"
-          onChange={({ target }) => target.files?.[0] && setSource({ path: pathOf(target.files[0]) })}
+          onChange={({ target }) => target.files?.[0] && readFile(pathOf(target.files[0]))}
         />
       </div>
       {preview && <ImportPreviewView preview={preview} picks={picks} servers={servers} onChange={setPicks} />}

@@ -1,7 +1,9 @@
-import { Copy, Download, FileUp, Pencil, Plug, Plus, RotateCw, Trash2 } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { Copy, Download, FileUp, Package, Pencil, Plug, Plus, RotateCw, Trash2 } from 'lucide-react'
+import { lazy, type ReactNode, Suspense, useState } from 'react'
+import { isBundleFile } from '../../shared/bundles.ts'
 import { freeName, type ServerSummary } from '../../shared/servers.ts'
 import { act } from '../actions.ts'
+import { request } from '../bridge.ts'
 import { useQuery } from '../query.ts'
 import { useApp } from '../state.ts'
 import { Failure } from '../ui/Banner.tsx'
@@ -9,11 +11,21 @@ import { Button } from '../ui/Button.tsx'
 import { Empty, Loading } from '../ui/Empty.tsx'
 import { PageBody, PageHeader } from '../ui/Page.tsx'
 import { Menu, type MenuItem } from '../ui/Popover.tsx'
+import { showProblem } from '../ui/toast-store.ts'
 import { ImportDialog } from './ImportDialog.tsx'
 import { removeServer } from './server-actions.ts'
 import { type Editing, ServerForm } from './ServerForm.tsx'
 import { ServerPage } from './ServerPage.tsx'
 import { ServerRow } from './ServerRow.tsx'
+
+const BundleDialog = lazy(() => import('../bundles/BundleDialog.tsx'))
+
+function chooseBundle(): void {
+  request('bundle.choose', { kind: 'bundle', multiple: false }).then(
+    ([droppedPath]) => useApp.setState({ droppedPath }),
+    showProblem,
+  )
+}
 
 export default function ServersPage({ server: openName }: { server?: string }): ReactNode {
   const { value, error } = useQuery('servers.list', undefined, 'servers')
@@ -69,7 +81,10 @@ export default function ServersPage({ server: openName }: { server?: string }): 
             </Button>
             <Menu
               label="More"
-              items={[{ label: 'Export without secrets', icon: Download, run: () => act('servers.export') }]}
+              items={[
+                { label: 'Install a bundle…', icon: Package, run: chooseBundle },
+                { label: 'Export without secrets', icon: Download, run: () => act('servers.export') },
+              ]}
             />
           </PageHeader>
           <PageBody>
@@ -89,8 +104,14 @@ export default function ServersPage({ server: openName }: { server?: string }): 
         </>
       )}
       {editing && <ServerForm editing={editing} onClose={() => setEditing(undefined)} />}
-      {(isImporting || droppedPath) && (
-        <ImportDialog key={droppedPath} path={droppedPath} servers={servers} onClose={stopImporting} />
+      {droppedPath && isBundleFile(droppedPath) ? (
+        <Suspense>
+          <BundleDialog key={droppedPath} path={droppedPath} onClose={stopImporting} />
+        </Suspense>
+      ) : (
+        (isImporting || droppedPath) && (
+          <ImportDialog key={droppedPath} path={droppedPath} servers={servers} onClose={stopImporting} />
+        )
       )}
     </>
   )
