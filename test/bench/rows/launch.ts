@@ -96,7 +96,7 @@ export async function idle(api) {
   return [
     line('idle memory (PSS, servers apart)', 'MiB', usual.memory, floor.memory, { times: 1.2 }),
     line(`idle memory with ${GROWN}`, 'MiB', grown.memory, usual.memory, { times: 1.1 }),
-    // Two runs of the floor itself differ by about this margin.
+    // The target is the floor itself, so it needs a margin for noise.
     line('idle CPU, of one core', '%', usual.share, floor.share, { plus: 0.1 }),
   ]
 }
