@@ -32,5 +32,7 @@ export function messageOf(error: unknown): string {
 /** The innermost cause, which for a network error is the one that says what happened. */
 export function rootCause(error: unknown): string {
   if (error instanceof AggregateError && error.errors.length > 0) return rootCause(error.errors[0])
-  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : messageOf(error)
+  if (error instanceof Error && error.cause instanceof Error) return rootCause(error.cause)
+  // On a certificate, Node advises a flag that the user cannot pass and the app does not need.
+  return messageOf(error).replace(/; if the root CA.*/s, '')
 }

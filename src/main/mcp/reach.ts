@@ -35,8 +35,7 @@ export async function reach(
   try {
     return withSizeLimit(await fetch(url, { ...init, redirect: 'manual' }), onTooLarge)
   } catch (error) {
-    // Node's own advice is to pass a flag, which the user cannot do and the app does not need.
-    const cause = rootCause(error).replace(/; if the root CA.*/s, '')
+    const cause = rootCause(error)
     if (UNTRUSTED.test(cause)) {
       throw new NotSent(`${url.host} has a certificate that this system does not trust: ${cause}. ${TRUST_ADVICE}`)
     }

@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
 
 const LOOKS = {
-  primary: 'bg-accent px-3 text-on-accent enabled:hover:opacity-90',
+  primary: 'bg-accent px-3 text-on-accent enabled:hover:brightness-105',
   plain: 'border border-line-strong bg-raised px-2.5 enabled:hover:bg-hover',
   quiet: 'px-2 text-muted enabled:hover:bg-hover enabled:hover:text-ink',
 }
