@@ -15,7 +15,7 @@ import { Parts, Picture } from '../ui/Parts.tsx'
 const AppView = lazy(() => import('../apps/AppView.tsx'))
 
 function statusOf({ decision, result, edited, withheld }: CallRow, isWaiting: boolean): string {
-  if (isWaiting && !decision) return 'waiting for you'
+  if (isWaiting && !result) return 'waiting for you'
   if (!decision && !result) return 'queued'
   const words = [
     edited && 'edited',
