@@ -61,7 +61,7 @@ test('a chat with thinking and a tool call in it goes on with llama.cpp', async 
   await page.getByLabel('Provider').selectOption('llama.cpp')
   await page.getByLabel('Base URL').fill(url)
   await button('Check and save').click()
-  await page.getByText('Connected and saved.').waitFor()
+  await page.getByLabel('Effort').waitFor()
   await page.getByRole('link', { name: /^Multiply/ }).click()
   await send('Now a new question. What is the capital of France?')
   await expect.poll(() => conversation.textContent()).toMatch(/cost unknown|Continue/)
