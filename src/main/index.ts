@@ -2,6 +2,7 @@ import { app, Menu, protocol } from 'electron'
 import { APP_SCHEME } from '../shared/apps.ts'
 import { watchOpenedBundles } from './platform/app-files.ts'
 import { preferSecretService } from './platform/keyring.ts'
+import { preventDictionaryDownloads } from './platform/spelling.ts'
 import { openWindow, raise } from './platform/window.ts'
 
 function main(onOpenedBundle: ReturnType<typeof watchOpenedBundles>): void {
@@ -17,6 +18,7 @@ function main(onOpenedBundle: ReturnType<typeof watchOpenedBundles>): void {
 
 if (app.requestSingleInstanceLock()) {
   preferSecretService()
+  preventDictionaryDownloads()
   // Spares building Electron's default menu. The app's own comes after the first paint.
   Menu.setApplicationMenu(null)
   protocol.registerSchemesAsPrivileged([{ scheme: APP_SCHEME, privileges: { standard: true, secure: true } }])

@@ -1,11 +1,13 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync, statSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { execa } from 'execa'
 import { call, reply } from '../stand-in/index.ts'
 import { ELECTRON, FLAGS, windowVariables } from '../support/electron.ts'
+import { png } from '../support/images.ts'
 import { isAlive, ROOT } from '../support/scratch.ts'
 import { expect, test } from './fixtures.ts'
 
@@ -175,4 +177,23 @@ test('data that cannot be opened is explained, and left as it is', async ({ laun
   await expect(page.getByRole('alert')).toContainText(`${path} is damaged, and was left as it is.`)
   expect(await quit()).toBe(0)
   expect(readFileSync(path, 'utf8')).toBe('This is no database. '.repeat(100))
+})
+
+test('the app makes no request of its own', async ({ launch, api }) => {
+  const asked = []
+  const proxy = createServer(({ url, socket }) => asked.push(url) && socket.destroy())
+  proxy.on('connect', ({ url, socket }) => asked.push(url) && socket.destroy())
+  await once(proxy.listen(0, '127.0.0.1').unref(), 'listening')
+  api.script(reply('Hello.'))
+  const { page, send, conversation, quit } = await launch({
+    args: [`--proxy-server=127.0.0.1:${proxy.address().port}`],
+  })
+  // An image is decoded in another session of Chromium.
+  await page.locator('input[type=file]').setInputFiles({ name: 'a.png', mimeType: 'image/png', buffer: png(2, 2) })
+  await page.getByRole('button', { name: /Remove a.png/ }).waitFor()
+  await send('A mispeled word')
+  await expect(conversation).toContainText('Hello.')
+  await quit()
+  proxy.close()
+  expect(asked).toEqual([])
 })

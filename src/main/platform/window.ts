@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { app, BrowserWindow, nativeTheme, shell } from 'electron'
 import { isOpenable } from '../../shared/links.ts'
+import { CHECKS_SPELLING } from './spelling.ts'
 import { rememberedPlace } from './window-place.ts'
 
 /** The built files: main, preload, renderer and servers. */
@@ -28,8 +29,7 @@ export function openWindow(): BrowserWindow {
       contextIsolation: true,
       // So that an app's frame cannot take the keyboard while the user types elsewhere.
       enableBlinkFeatures: 'BlockingFocusWithoutUserActivation',
-      // On Linux, the spell checker downloads its dictionaries from Google.
-      spellcheck: process.platform !== 'linux',
+      spellcheck: CHECKS_SPELLING,
     },
   })
   if (maximized) window.maximize()
