@@ -94,7 +94,18 @@ export function createServices(host: Host, quitting: AbortSignal): Services {
   const intake = createIntake(storage.files, host.fitImage)
   const gate = createGate({ servers, rules, inbox, surroundings, storage, vault, intake, publish })
   const models = createModels(settings, host.fetch)
-  const chats = createChats({ storage, settings, models, servers, gate, mask, rules, state: host.stateFile, publish })
+  const chats = createChats({
+    storage,
+    settings,
+    models,
+    servers,
+    gate,
+    mask,
+    secretBegun: (text) => vault.begunIn(text),
+    rules,
+    state: host.stateFile,
+    publish,
+  })
   return {
     host,
     storage,

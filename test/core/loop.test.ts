@@ -139,14 +139,14 @@ describe('stop reasons', () => {
         call('a__echo', {}),
         rawCall('a__echo', '{"path":"/a","content":"abc'),
       ]
-      api.script({ content, stopReason }, reply('Shorter, then.'))
+      api.script({ content, stopReason }, reply('Shorter, then.'), reply('Shorter, then.'))
       await app.send('Go')
       await app.idle()
       expect(app.updates.filter(({ type }) => type === 'pending')).toEqual([])
       expect(app.notices()).toMatchObject([{ text: expect.stringContaining('was not run'), canContinue: true }])
       await app.request('chat.continue', { chatId: app.chat.id })
       await app.idle()
-      expect(lastUserText(api.requests[1])).toContain('cut off')
+      expect(lastUserText(api.requests.at(-1))).toContain('cut off')
       expect(server.calls()).toEqual([])
     },
   )
@@ -276,3 +276,53 @@ test.each([[[model('local', { capabilities: null, max_input_tokens: null, max_to
     expect(app.chat).toMatchObject({ context: { limit: 8000 }, usage: { cost: null } })
   },
 )
+
+describe('an odd endpoint', () => {
+  /** Answers the first `times` requests for that path by itself, and passes the others on. */
+  const answering = (path, times, body, init) => ({
+    fetch: vi.fn(async (url, request) =>
+      String(url).includes(path) && times-- > 0 ? new Response(body, init) : fetch(url, request),
+    ),
+  })
+  const html = { 'content-type': 'text/html' }
+  const page = '<!doctype html><html><head><title>Company gateway</title><style>p {}</style></head></html>'
+
+  test('a list of models that fails once is asked for again', async () => {
+    const { open } = await setUp({ respond: () => reply('Hi.') })
+    const app = await open({}, answering('/models', 1, '', { status: 503, headers: { 'retry-after': '0' } }))
+    await app.turn()
+    expect([app.chat.context.limit, app.notices()]).toEqual([1_000_000, []])
+  })
+
+  test('a list that keeps failing is noted, and the next message asks again', async () => {
+    const { open } = await setUp({ respond: () => reply('Hi.') })
+    const app = await open({}, answering('/models', 2, '', { status: 503, headers: { 'retry-after': '0' } }))
+    await app.turn()
+    expect(app.notices()).toMatchObject([{ text: expect.stringContaining('list of models') }])
+    await app.turn()
+    expect(app.chat.context.limit).toBe(1_000_000)
+  })
+
+  test.each([
+    [page, { headers: html }, 'answered with text/html, not with a stream'],
+    ['{"type":"message"}', { headers: { 'content-type': 'application/json' } }, 'answered with application/json'],
+    [page, { status: 403, headers: html }, /: a web page titled "Company gateway" \(403\)$/],
+  ])('an answer that is no stream is named, and not asked for again: %#', async (body, init, words) => {
+    const { open } = await setUp()
+    const app = await open({}, answering('/messages', 1, body, init))
+    await app.turn()
+    expect(app.notices()).toMatchObject([{ text: expect.stringMatching(words), page: 'settings' }])
+  })
+})
+
+test('a secret reaches the window neither in pieces of a stream, nor in a title or a search', async () => {
+  const { api, open } = await setUp()
+  const app = await open({})
+  api.script({ ...reply(`${api.key} asks. Needle ${'x'.repeat(86)} ${api.key} ends`), deltaSize: 2 })
+  await app.turn()
+  await app.request('chat.update', { chatId: app.chat.id, title: api.key })
+  const streamed = app.updates.map(({ delta }) => delta?.text ?? '').join('')
+  expect(streamed).toMatch(/^sk-?\[secret hidden] asks\. Needle x+ sk?-?\[secret hidden] ends$/)
+  const hits = await app.request('chats.search', { query: 'needle' })
+  expect(JSON.stringify([app.updates, hits])).not.toMatch(/sk-t|made-up|key-0001/)
+})

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, test } from 'vitest'
 import { call, reply, text, thinking, toolResults } from '../stand-in/index.ts'
+import { png } from '../support/images.ts'
 import { setUp } from '../support/setup.ts'
 
 test('a pending approval is still pending after a restart, and each call has exactly one result', async () => {
@@ -97,4 +98,54 @@ test.each([
   const before = readFileSync(path)
   await expect(open()).rejects.toThrow(message)
   expect(readFileSync(path).equals(before)).toBe(true)
+})
+
+test('damage in the last chat keeps neither the app from opening nor the other chats from working', async () => {
+  const { open, scratch } = await setUp({ respond: () => reply('Fine.') })
+  const first = await open({})
+  await first.turn('Sound')
+  const sound = first.chat.id
+  await first.request('chat.new')
+  await first.turn(`Spoilt ${'.'.repeat(50_000)}#${'.'.repeat(50_000)}`)
+  await first.close()
+  const path = join(scratch.data, 'gatehouse.db')
+  const bytes = readFileSync(path)
+  const page = Math.floor(bytes.indexOf('...#...') / 4096) * 4096
+  writeFileSync(path, bytes.fill(255, page, page + 4096))
+
+  const app = await open()
+  expect(app.updates.find(({ type }) => type === 'problem').text).toContain('is damaged')
+  await app.request('chat.open', { chatId: sound })
+  await app.turn()
+  expect(app.rows().filter(({ kind }) => kind === 'text')).toHaveLength(2)
+})
+
+test('a chat goes on without an image that is no longer kept', async () => {
+  const { api, open } = await setUp({ respond: () => reply('Fine.') })
+  const first = await open({})
+  await first.turn()
+  const chatId = first.chat.id
+  const image = await first.request('chat.attach', { chatId, name: 'a.png', bytes: png(2, 2) })
+  await first.request('chat.delete', { chatId })
+  const app = await open()
+  await app.turn('Look', [image])
+  expect(app.notices()).toEqual([])
+  expect(api.requests[1].messages[0].content[0].text).toContain('a.png')
+})
+
+test('a chat that was deleted just before a crash asks for nothing', async () => {
+  const { api, open, fixture, scratch } = await setUp()
+  const first = await open({ a: fixture() })
+  api.script(reply(call('a__echo', {})))
+  await first.send('Go')
+  await first.asked()
+  await first.close()
+  using database = new DatabaseSync(join(scratch.data, 'gatehouse.db'))
+  database.exec('UPDATE chats SET deleted = 1')
+
+  const app = await open()
+  api.script(reply(call('a__echo', { n: 2 })))
+  await app.send('Another')
+  await app.until(() => app.pending.some(({ args }) => args.n === 2))
+  expect([app.pending.length, app.updates.filter(({ type }) => type === 'problem')]).toEqual([1, []])
 })

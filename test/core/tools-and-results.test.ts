@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { call, lastUserText, model, rawCall, reply, thinking, toolResults } from '../stand-in/index.ts'
+import { call, model, rawCall, reply, thinking, toolResults } from '../stand-in/index.ts'
 import { imageBlock, png } from '../support/images.ts'
 import { setUp } from '../support/setup.ts'
 
@@ -254,63 +254,6 @@ describe('any number of tools', () => {
   })
 })
 
-describe('any length', () => {
-  const small = [model('claude-sonnet-5-6', { max_input_tokens: 8000, max_tokens: 1000 })]
-  const isSummary = (request) => !request.tools
-
-  test('older turns are summarised before the context is full, and the chat stays whole', async () => {
-    const { api, open } = await setUp({
-      models: small,
-      respond: (request) => (isSummary(request) ? reply('THE SUMMARY') : reply(thinking('Hm.'), 'word '.repeat(500))),
-    })
-    const app = await open({})
-    for (let n = 0; n < 25; n++) await app.turn(`Message ${n}`)
-    expect(api.requests.at(-1).messages[0].content[0].text).toContain('THE SUMMARY')
-    expect(lastUserText(api.requests.at(-1))).toBe('Message 24')
-    expect(app.rows().filter(({ kind }) => kind === 'user')).toHaveLength(25)
-    expect(app.rows().some(({ kind }) => kind === 'summary')).toBe(true)
-  })
-
-  test('a turn whose own results fill the context is summarised and goes on', async () => {
-    let steps = 0
-    const next = () => (++steps > 6 ? reply('Done.') : reply(thinking('More.'), call('a__long', { size: 7000 })))
-    const { open, fixture } = await setUp({
-      models: small,
-      respond: (request) => (isSummary(request) ? reply('THE SUMMARY') : next()),
-    })
-    const app = await open({ a: fixture({ tools: ['long'] }) })
-    await app.turn()
-    expect(app.rows().some(({ kind }) => kind === 'summary')).toBe(true)
-    expect(app.rows().at(-1).text).toBe('Done.')
-  })
-
-  test('"prompt is too long" leads to a summary', async () => {
-    const { api, open } = await setUp()
-    const app = await open({})
-    api.script(
-      reply('First.'),
-      { status: 400, type: 'invalid_request_error', message: 'prompt is too long: 9 tokens > 8 maximum' },
-      reply('THE SUMMARY'),
-      reply('Second.'),
-    )
-    await app.turn('One')
-    await app.turn('Two')
-    expect(api.requests[3].messages).toMatchObject([
-      { content: [{ text: expect.stringContaining('THE SUMMARY') }, { text: 'Two' }] },
-    ])
-  })
-
-  test('a message that is too long by itself is refused, and the next one works', async () => {
-    const { api, open } = await setUp({ models: small, respond: () => reply('Short.') })
-    const app = await open({})
-    await app.turn('word '.repeat(20_000))
-    expect(app.notices()[0].text).toContain('too long')
-    expect(api.refusals.splice(0)).toHaveLength(1)
-    await app.turn('Hello')
-    expect(lastUserText(api.requests.at(-1))).toContain('Hello')
-  })
-})
-
 describe('a 400 is mended, with a note', () => {
   const refuse = (message) => ({ status: 400, type: 'invalid_request_error', message })
 
@@ -338,6 +281,22 @@ describe('a 400 is mended, with a note', () => {
     expect(app.rows().at(-1).text).toBe('Still fine.')
     // Without a tool, the signatures no longer fit, which is mended in its turn.
     expect(api.refusals.splice(0)).toHaveLength(message.startsWith('tools') ? 1 : 0)
+  })
+
+  test('a model that takes no images goes on without any, and the next model gets them', async () => {
+    const { api, open } = await setUp({ respond: () => reply('Seen.') })
+    const app = await open({})
+    const attach = (name) => app.request('chat.attach', { chatId: app.chat.id, name, bytes: png(2, 2) })
+    const images = (request) => request.messages[0].content.filter(({ type }) => type === 'image').length
+    api.script({
+      status: 500,
+      type: 'server_error',
+      message: 'image input is not supported - hint: provide the mmproj',
+    })
+    await app.turn('Look', [await attach('a.png'), await attach('b.png')])
+    await app.request('settings.save', { model: 'claude-opus-5-6' })
+    await app.turn()
+    expect(api.requests.map(images)).toEqual([2, 0, 2])
   })
 })
 

@@ -11,7 +11,7 @@ export function chatHandlers({ host, chats, storage, intake, mask }: Services): 
   return {
     'chats.list': ({ limit, title }) => chats.list(limit, title),
     'chats.search': ({ query }) => {
-      const hits = storage.words.search(query).map((hit) => ({ ...hit, snippet: mask(hit.snippet) }))
+      const hits = storage.words.search(query, mask)
       // A chat that was renamed may hold the words in its title alone.
       const named = storage.chats
         .list(TITLE_HITS, query.trim())

@@ -123,11 +123,20 @@ export function createChats({ rules, state, publish, ...services }: ChatsOptions
     turns,
     list: (limit, title) =>
       storage.chats.list(limit, title).map((chat) => ({ ...chat, running: turns.live(chat.id) !== undefined })),
-    open,
+    open(which) {
+      try {
+        open(which)
+      } catch (error) {
+        // One chat that cannot be read must not keep the app from opening.
+        if (which !== 'last') throw error
+        open('new')
+        report(error)
+      }
+    },
     earlier: (id, before, all) =>
       mapStrings(storage.events.page(id, storage.events.get(id, before)?.parent ?? null, all ? 0 : undefined), mask),
     update(id, change) {
-      storage.chats.update(id, change)
+      storage.chats.update(id, mapStrings(change, mask))
       onChatChanged(id)
       listChanged()
     },

@@ -1,13 +1,15 @@
 import type { LoggedEvent, ReplyBlock } from '../../shared/chat-events.ts'
 import { type Part, partAsText } from '../../shared/content.ts'
-import { inputTokens } from '../../shared/models.ts'
+import { inputTokens, type ModelProfile } from '../../shared/models.ts'
 import { estimateTokens } from '../../shared/text.ts'
-import { currentEntries, type Entry, partsOf } from './conversation.ts'
+import { currentEntries, type Entry, isSummary, partsOf } from './conversation.ts'
 import { prefixOf, toolsOf } from './request.ts'
 
 const TOKENS_PER_FILE = 2000
 /** The share of the context, less the room for a reply, at which older turns are summarised. */
 const FULL = 0.85
+/** The share of the context that a summary must free to be worth its cost. */
+const WORTH_FREEING = 0.1
 /** Near the API's limits for one request: 100 images on some models, and 128 MB as base64. */
 const MAX_FILES = 80
 const MAX_FILE_BYTES = 80_000_000
@@ -18,12 +20,25 @@ const blockTokens = (block: ReplyBlock): number =>
   estimateTokens(block.type === 'text' ? block.text : JSON.stringify(block))
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
 
-export function tokensIn(entries: Entry[]): number {
+function tokensIn(entries: Entry[]): number {
   return sum(
     entries.flatMap((entry) =>
       entry.kind === 'assistant' ? entry.blocks.map(blockTokens) : partsOf(entry).map(partTokens),
     ),
   )
+}
+
+/** How much of what one request may carry their images and PDFs take up. */
+function shareOfFiles(entries: Entry[]): number {
+  const sizes = entries
+    .flatMap(partsOf)
+    .flatMap((part) => (part.type === 'image' || part.type === 'pdf' ? [part.file.size] : []))
+  return Math.max(sizes.length / MAX_FILES, sum(sizes) / MAX_FILE_BYTES)
+}
+
+/** How much of a request the entries take up, by whichever limit is nearest. */
+export function shareOf(entries: Entry[], model: ModelProfile): number {
+  return Math.max(tokensIn(entries) / model.contextTokens, shareOfFiles(entries))
 }
 
 /** The API's own count at the last reply, and an estimate for what came after. */
@@ -38,17 +53,21 @@ function contextUsed(events: readonly LoggedEvent[], entries: Entry[]): number {
   return inputTokens(last.usage) + last.usage.output + tokensIn(since)
 }
 
-export function isNearlyFull(events: readonly LoggedEvent[]): boolean {
-  const { contextTokens, outputTokens } = prefixOf(events).model
+/** The context is nearly full, and with more than what a summary would have to leave in it. */
+export function needsSummary(events: readonly LoggedEvent[]): boolean {
+  const { model, system, tools } = prefixOf(events)
   const entries = currentEntries(events)
-  const sizes = entries
-    .flatMap(partsOf)
-    .flatMap((part) => (part.type === 'image' || part.type === 'pdf' ? [part.file.size] : []))
-  return (
-    contextUsed(events, entries) > (contextTokens - outputTokens) * FULL ||
-    sizes.length > MAX_FILES ||
-    sum(sizes) > MAX_FILE_BYTES
-  )
+  if (shareOfFiles(entries) > 1) return true
+  const used = contextUsed(events, entries)
+  if (used <= (model.contextTokens - model.outputTokens) * FULL) return false
+  const staying = entries.filter((entry) => isSummary(entry) || (entry.kind === 'user' && entry === entries.at(-1)))
+  return used - estimateTokens(system + JSON.stringify(tools)) - tokensIn(staying) > model.contextTokens * WORTH_FREEING
+}
+
+/** The model itself ran out of context, whatever size was assumed for it. */
+export function hasRunOut(events: readonly LoggedEvent[]): boolean {
+  const last = events.findLast(({ type }) => type === 'reply' || type === 'summary')
+  return last?.type === 'reply' && last.stopReason === 'model_context_window_exceeded'
 }
 
 export function contextInUse(events: readonly LoggedEvent[]): number {

@@ -63,6 +63,8 @@ export function toEntries(events: readonly LoggedEvent[]): Entry[] {
   })
 }
 
+export const isSummary = ({ id }: Entry): boolean => id === 0
+
 /** What is in the model's context: the latest summary, and all that it does not stand for. */
 export function currentEntries(events: readonly LoggedEvent[]): Entry[] {
   const summary = lastOf(events, 'summary')

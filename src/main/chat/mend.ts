@@ -1,5 +1,6 @@
 import type { Mend } from '../../shared/chat-events.ts'
 import { isObject } from '../../shared/json.ts'
+import { TAKES_NO_IMAGES } from '../model/failure.ts'
 import type { BuiltRequest } from './request.ts'
 
 /** The part of the request that an error's path, such as `messages.3.content.0.image`, leads through. */
@@ -33,14 +34,24 @@ export function findMend(
   }
 
   const kind = /\b(pdf|document)\b/i.test(complaint) ? 'document' : /\bimages?\b/i.test(complaint) ? 'image' : undefined
+  const ofKind = [...fileOf].flatMap(([block, file]) => (isObject(block) && block.type === kind ? [file] : []))
+  if (
+    kind === 'image' &&
+    ofKind.length > 0 &&
+    TAKES_NO_IMAGES.test(complaint) &&
+    !named.some((node) => fileOf.has(node))
+  ) {
+    return {
+      mend: { drop: 'files', ids: ofKind.map(({ id }) => id) },
+      note: 'This model takes no images, so it goes on without them.',
+    }
+  }
   // Where no block is named, the newest is the likeliest: the others have been accepted before.
-  const block =
-    named.find((node) => fileOf.has(node)) ??
-    [...fileOf.keys()].findLast((node) => isObject(node) && node.type === kind)
-  const id = fileOf.get(block)
-  if (!id) return undefined
+  const file = fileOf.get(named.find((node) => fileOf.has(node))) ?? ofKind.at(-1)
+  if (!file) return undefined
+  const what = file.mimeType === 'application/pdf' ? 'a PDF' : 'an image'
   return {
-    mend: { drop: 'files', ids: [id] },
-    note: `The API refused ${kind === 'document' ? 'a PDF' : 'an image'}, so Claude goes on without it.`,
+    mend: { drop: 'files', ids: [file.id] },
+    note: `The API refused ${what} (${file.name}), so Claude goes on without it.`,
   }
 }

@@ -1,11 +1,15 @@
 // What happens before a turn's first request: servers get a moment to start, and the prefix is brought up to date.
 import { untilAborted } from '../../shared/abort.ts'
 import { canonicalJson } from '../../shared/json.ts'
+import type { ModelProfile } from '../../shared/models.ts'
 import type { ServerState } from '../../shared/servers.ts'
+import { ModelFailure } from '../model/failure.ts'
+import { toProfile } from '../model/profiles.ts'
 import { catalogOf } from './chat-catalog.ts'
 import { currentEntries } from './conversation.ts'
 import { lastOf } from './log.ts'
 import { buildPrefix } from './prefix.ts'
+import { withRetries } from './retry.ts'
 import type { Turn } from './turn-context.ts'
 
 const SERVER_WAIT_MS = 10_000
@@ -39,13 +43,30 @@ function noteAbsentServers({ servers, log, storage }: Turn): void {
   if (absences.length > 0 && isNew) log.append({ type: 'notice', tone: 'attention', text, page: 'servers' })
 }
 
+/** `before` is the chat's model so far, which stands in while the list of models cannot be had. */
+async function profileOf(turn: Turn, id: string, before: ModelProfile | undefined): Promise<ModelProfile> {
+  const { models, settings, signal, log } = turn
+  try {
+    return await withRetries(turn, 'working', () => untilAborted(models.profile(id), signal), before?.id === id ? 0 : 1)
+  } catch (error) {
+    if (!(error instanceof ModelFailure)) throw error
+    if (before?.id === id) return before
+    // With no connection or no valid key, the message would fail in the same way.
+    if ((!error.status && error.remedy.kind !== 'none') || error.status === 401) throw error
+    const text = `The list of models could not be had, so ${id} works without thinking, caching or PDFs until it can.`
+    log.append({ type: 'notice', tone: 'attention', text: turn.mask(`${text}\n${error.message}`) })
+    // A guess that is too small would have the chat summarised for nothing.
+    return toProfile({ id }, Math.max(settings.view().contextTokens, before?.contextTokens ?? 0))
+  }
+}
+
 export async function prepare(turn: Turn): Promise<void> {
-  const { log, storage, settings, models, signal } = turn
+  const { log, storage, settings } = turn
   const { options } = storage.chats.get(log.chatId)
   const { model: defaultModel, saved } = settings.view()
   const before = lastOf(log.events, 'prefix')
   const [model] = await Promise.all([
-    untilAborted(models.profile(options.model ?? defaultModel, before?.model), signal),
+    profileOf(turn, options.model ?? defaultModel, before?.model),
     waitForServers(turn),
   ])
   noteAbsentServers(turn)

@@ -3,7 +3,8 @@ import { callsOf, type Reply } from '../../shared/chat-events.ts'
 import { inputTokens } from '../../shared/models.ts'
 import { createAssembler } from '../model/assembler.ts'
 import { ModelFailure } from '../model/failure.ts'
-import { contextInUse, isNearlyFull } from './context-size.ts'
+import { contextInUse, hasRunOut, needsSummary } from './context-size.ts'
+import { createDeltaMask } from './delta-mask.ts'
 import { findMend } from './mend.ts'
 import { type BuiltRequest, buildRequest, prefixOf } from './request.ts'
 import { withRetries } from './retry.ts'
@@ -41,7 +42,8 @@ function logReply(turn: Turn): Reply | undefined {
 }
 
 async function stream(turn: Turn, { request }: BuiltRequest): Promise<void> {
-  const assembler = createAssembler(request.model, turn.onDelta)
+  const masked = createDeltaMask(turn)
+  const assembler = createAssembler(request.model, (delta) => turn.onDelta(masked(delta)))
   // What an earlier attempt left stays in view until this one has something to show.
   let isFirst = true
   const saving = setInterval(() => savePartialReply(turn), SAVE_EVERY_MS)
@@ -58,9 +60,9 @@ async function stream(turn: Turn, { request }: BuiltRequest): Promise<void> {
 }
 
 function nextRequest({ log, storage, settings, files }: Turn): BuiltRequest {
-  const base64Of = (id: string): string => {
-    if (!files.has(id)) files.set(id, storage.files.read(id).toString('base64'))
-    return files.get(id) ?? ''
+  const base64Of = (id: string): string | undefined => {
+    if (!files.has(id)) files.set(id, storage.files.find(id)?.toString('base64'))
+    return files.get(id)
   }
   return buildRequest(
     log.events,
@@ -70,7 +72,8 @@ function nextRequest({ log, storage, settings, files }: Turn): BuiltRequest {
 }
 
 export async function getReply(turn: Turn): Promise<Reply> {
-  if (isNearlyFull(turn.log.events)) await summarise(turn, true)
+  if (hasRunOut(turn.log.events)) await summarise(turn, 'last-message')
+  else if (needsSummary(turn.log.events)) await summarise(turn, 'recent-turns')
   for (let mends = 0, isShortened = false; ; mends++) {
     const built = nextRequest(turn)
     const failure = await withRetries(turn, 'working', () => stream(turn, built)).then(
@@ -86,7 +89,8 @@ export async function getReply(turn: Turn): Promise<Reply> {
     if (found) {
       turn.log.append({ type: 'mend', mend: found.mend })
       turn.log.append({ type: 'notice', tone: 'attention', text: turn.mask(`${found.note}\n${error.message}`) })
-    } else if (error.remedy.kind === 'shorten' && !isShortened && (await summarise(turn, false))) isShortened = true
+    } else if (error.remedy.kind === 'shorten' && !isShortened && (await summarise(turn, 'last-message')))
+      isShortened = true
     else throw error
   }
 }

@@ -8,8 +8,8 @@ import type {
   Tool,
   ToolResultBlockParam,
 } from '@anthropic-ai/sdk/resources/messages'
-import type { EventOf, LoggedEvent, ReplyBlock } from '../../shared/chat-events.ts'
-import { type Part, partAsText } from '../../shared/content.ts'
+import type { EventOf, LoggedEvent, Mend, ReplyBlock } from '../../shared/chat-events.ts'
+import { type Part, partAsText, type StoredFile } from '../../shared/content.ts'
 import type { Effort } from '../../shared/models.ts'
 import { currentEntries, type Entry, type ToolResult } from './conversation.ts'
 import { lastOf } from './log.ts'
@@ -17,7 +17,7 @@ import { lastOf } from './log.ts'
 export interface BuiltRequest {
   request: MessageCreateParamsBase
   /** The file behind each image and document block of the request. */
-  fileOf: Map<unknown, string>
+  fileOf: Map<unknown, StoredFile>
 }
 
 type PlainBlock = TextBlockParam | ImageBlockParam | DocumentBlockParam
@@ -32,49 +32,56 @@ export function prefixOf(events: readonly LoggedEvent[]): EventOf<'prefix'> {
   return prefix
 }
 
+/** A new prefix or a summary rewrites the request, so thinking and found tools from before this event are left out. */
+function lastRewrite(events: readonly LoggedEvent[]): number {
+  return events.findLast(({ type }) => type === 'prefix' || type === 'summary')?.id ?? 0
+}
+
+/** A mend lasts as long as its prefix: another model may take what was refused, and a server may have been fixed. */
+function mendsOf(events: readonly LoggedEvent[]): Mend[] {
+  const { id } = prefixOf(events)
+  return events.flatMap((event) => (event.type === 'mend' && event.id > id ? [event.mend] : []))
+}
+
 /** The prefix's tools, then those found since. Where the model can defer them, appending keeps signatures valid. */
 export function toolsOf(events: readonly LoggedEvent[]): Tool[] {
   const prefix = prefixOf(events)
-  const found = events.flatMap((event) => (event.type === 'tools-found' && event.id > prefix.id ? event.tools : []))
-  const dropped = events.flatMap((event) =>
-    event.type === 'mend' && event.mend.drop === 'tool' ? [event.mend.name] : [],
-  )
+  const from = lastRewrite(events)
+  const found = events.flatMap((event) => (event.type === 'tools-found' && event.id > from ? event.tools : []))
+  const dropped = mendsOf(events).flatMap((mend) => (mend.drop === 'tool' ? [mend.name] : []))
   const appended = prefix.model.plain ? found : found.map((tool) => ({ ...tool, defer_loading: true }))
   return [...prefix.tools, ...appended].filter(({ name }) => !dropped.includes(name))
 }
 
 export function buildRequest(
   events: readonly LoggedEvent[],
-  base64Of: (fileId: string) => string,
+  base64Of: (fileId: string) => string | undefined,
   effort?: Effort,
 ): BuiltRequest {
   const prefix = prefixOf(events)
   const { model } = prefix
   const tools = toolsOf(events)
-  const droppedFiles = events.flatMap((event) =>
-    event.type === 'mend' && event.mend.drop === 'files' ? event.mend.ids : [],
-  )
-  // A signature covers all that came before it, so thinking from before any of these is left out for good.
-  const thinkingFrom = events.findLast(
-    (event) =>
-      event.type === 'prefix' || event.type === 'summary' || (event.type === 'mend' && event.mend.drop === 'thinking'),
-  )
-  const fileOf = new Map<unknown, string>()
+  const droppedFiles = mendsOf(events).flatMap((mend) => (mend.drop === 'files' ? mend.ids : []))
+  const rewrite = lastRewrite(events)
+  const thinkingMend = events.findLast((event) => event.type === 'mend' && event.mend.drop === 'thinking')
+  const thinkingFrom = Math.max(rewrite, thinkingMend?.id ?? 0)
+  const fileOf = new Map<unknown, StoredFile>()
 
   function partBlocks(part: Part): PlainBlock[] {
     const isTaken = (part.type === 'image' && model.images) || (part.type === 'pdf' && model.pdfs)
-    if (!isTaken || droppedFiles.includes(part.file.id)) return textBlocks(partAsText(part))
-    const source = { type: 'base64', media_type: part.file.mimeType, data: base64Of(part.file.id) }
+    const data = isTaken && !droppedFiles.includes(part.file.id) && base64Of(part.file.id)
+    if (!isTaken || !data) return textBlocks(partAsText(part))
+    const source = { type: 'base64', media_type: part.file.mimeType, data }
     const block = (
       part.type === 'image' ? { type: 'image', source } : { type: 'document', source, title: part.file.name }
     ) as PlainBlock
-    fileOf.set(block, part.file.id)
+    fileOf.set(block, part.file)
     return [block]
   }
 
   function resultContent({ isError, parts }: ToolResult, entryId: number): ToolResultBlockParam['content'] {
     const [first] = parts
-    if (first?.type === 'tools' && !model.plain && entryId > prefix.id) {
+    if (first?.type === 'tools' && !model.plain && entryId > rewrite) {
       const names = first.names.filter((name) => tools.some((tool) => tool.name === name && tool.defer_loading))
       if (names.length > 0) return names.map((name) => ({ type: 'tool_reference', tool_name: name }))
     }
@@ -83,7 +90,7 @@ export function buildRequest(
   }
 
   function replyBlocks(blocks: ReplyBlock[], entryId: number): ContentBlockParam[] {
-    const keepsThinking = !model.plain && entryId > (thinkingFrom?.id ?? 0)
+    const keepsThinking = !model.plain && entryId > thinkingFrom
     const kept = blocks.filter((block) => {
       if (block.type === 'text') return /\S/.test(block.text)
       return block.type === 'tool_use' || (keepsThinking && (block.type !== 'thinking' || block.signature !== ''))

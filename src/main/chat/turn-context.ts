@@ -14,6 +14,8 @@ export interface TurnServices {
   servers: Servers
   gate: Gate
   mask: (text: string) => string
+  /** How many characters at the end of a text may be the start of a secret. */
+  secretBegun: (text: string) => number
 }
 
 /** One run of the loop, from a message or Continue until the model is done, paused or stopped. */
@@ -23,7 +25,7 @@ export interface Turn extends TurnServices {
   /** The reply that is streaming, if one is. */
   streaming?: Assembler
   /** Images and PDFs as base64, read once in a turn. */
-  files: Map<string, string>
+  files: Map<string, string | undefined>
   show(activity: Activity): void
   onDelta(this: void, delta: Delta): void
   onStreamDropped(): void

@@ -5,6 +5,7 @@ import { type Draft, EMPTY_DRAFT, isEmptyDraft, joinDrafts } from '../../shared/
 import { messageOf, shorten } from '../../shared/text.ts'
 import type { Publish, Update } from '../../shared/updates.ts'
 import { ModelFailure } from '../model/failure.ts'
+import { createDeltaMask } from './delta-mask.ts'
 import { type ChatLog, openLog } from './log.ts'
 import { runLoop } from './loop.ts'
 import { prepare } from './prepare.ts'
@@ -159,14 +160,19 @@ export function createTurns({ publish, publishTo, onEvent, onChatChanged, ...ser
     unqueue,
     recover() {
       storage.record.markRunningUnknown()
-      for (const chatId of storage.chats.idsOf('running')) {
+      for (const chatId of storage.chats.idsOf('running').filter((id) => storage.chats.has(id))) {
         unqueue(chatId)
         run(logAt(chatId, storage.chats.get(chatId).head), recover)
       }
     },
     live(chatId) {
       const state = running.get(chatId)
-      return state && { activity: state.activity, streaming: state.turn.streaming?.deltas() ?? [] }
+      return (
+        state && {
+          activity: state.activity,
+          streaming: state.turn.streaming?.deltas().map(createDeltaMask(services)) ?? [],
+        }
+      )
     },
     prepareToQuit() {
       isQuitting = true

@@ -31,6 +31,8 @@ export interface Vault {
   /** Has a value masked from now on, without storing it. */
   learn(value: string): void
   mask(text: string, shortest?: number): string
+  /** How many characters at the end of a text may be the start of a secret that is masked in results. */
+  begunIn(text: string): number
 }
 
 interface VaultOptions {
@@ -93,6 +95,14 @@ export function createVault({ file, keyring, fallback }: VaultOptions): Vault {
     isDurable: (id) => id in file.store,
     restore: () => secrets().forEach((value, id) => write(id, value)),
     learn,
+    begunIn(text) {
+      const long = spellings.filter(({ length }) => length >= MASKED_IN_RESULTS)
+      for (let size = Math.min(text.length, long[0]?.text.length ?? 0); size > 0; size--) {
+        const end = text.slice(-size)
+        if (long.some((secret) => secret.text.startsWith(end))) return size
+      }
+      return 0
+    },
     mask(text, shortest = SHORTEST_SECRET) {
       secrets()
       const hide = (masked: string, secret: (typeof spellings)[number]): string =>

@@ -42,12 +42,17 @@ export function connectModelApi({ baseUrl, key }: Endpoint, fetch: typeof global
       } catch (error) {
         throw explain(error, baseUrl)
       }
-      return models.filter((model) => typeof model.id === 'string' && model.lifecycle !== 'retired')
+      return models.filter((model) => typeof model.id === 'string')
     },
     async stream(request, signal, onEvent) {
       let isComplete = false
+      /** The type of the answer, until an event shows that it is a stream. */
+      let type: string | undefined
       try {
-        for await (const event of await client.messages.create({ ...request, stream: true }, { signal })) {
+        const answer = await client.messages.create({ ...request, stream: true }, { signal }).withResponse()
+        type = answer.response.headers.get('content-type')?.split(';')[0]
+        for await (const event of answer.data) {
+          type = undefined
           onEvent(event)
           isComplete ||= event.type === 'message_stop'
         }
@@ -55,7 +60,11 @@ export function connectModelApi({ baseUrl, key }: Endpoint, fetch: typeof global
         if (!isComplete && !signal.aborted) throw explain(error, baseUrl)
       }
       signal.throwIfAborted()
-      // The SDK ends such a stream as if all were well.
+      // The SDK ends both of these as if all were well.
+      if (type && type !== 'text/event-stream') {
+        const advice = 'Check that the base URL is that of a Messages API which can stream.'
+        throw new ModelFailure(`${baseUrl} answered with ${type}, not with a stream. ${advice}`, { kind: 'settings' })
+      }
       if (!isComplete) throw new ModelFailure(`The reply from ${baseUrl} broke off.`, { kind: 'retry', attempts: 2 })
     },
   }

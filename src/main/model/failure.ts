@@ -7,6 +7,10 @@ export type Remedy =
   | { kind: 'settings' }
   | { kind: 'none' }
 
+/** How endpoints say that a model takes no images at all. They say it with any status: llama.cpp with a 500. */
+export const TAKES_NO_IMAGES =
+  /\bimage(s| input) (is|are) not supported|(not|no endpoints found that) support image(s| input)/i
+
 export class ModelFailure extends Error {
   readonly remedy: Remedy
   readonly status: number | undefined

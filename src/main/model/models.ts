@@ -7,8 +7,8 @@ import { type ListedModel, toProfile } from './profiles.ts'
 /** The models of the endpoint in Settings. */
 export interface Models {
   list(): Promise<ModelProfile[]>
-  /** Where the list cannot be had, `known` serves, and failing that the plain subset of the API. */
-  profile(id: string, known?: ModelProfile): Promise<ModelProfile>
+  /** A model that the endpoint does not list gets the plain subset of the API. Throws where the list fails. */
+  profile(id: string): Promise<ModelProfile>
   stream: ModelApi['stream']
   /** Tries an endpoint before it is saved. Gives its models, which are none if it does not list them. */
   check(endpoint: Endpoint): Promise<string[]>
@@ -48,12 +48,11 @@ export function createModels(settings: SettingsService, fetch: typeof globalThis
 
   return {
     list: async () => (await listed(settings.endpoint())).map(describe),
-    async profile(id, known) {
-      const models = await listed(settings.endpoint()).catch(() => undefined)
-      if (!models && known?.id === id) return known
+    async profile(id) {
+      const models = await listed(settings.endpoint())
       // An alias such as claude-haiku-4-5 is listed under its dated name.
       const isDated = (model: ListedModel): boolean => model.id.replace(/-\d{8}$/, '') === id
-      return describe({ ...(models?.find((model) => model.id === id) ?? models?.find(isDated)), id })
+      return describe({ ...(models.find((model) => model.id === id) ?? models.find(isDated)), id })
     },
     stream: async (...request) => (await sessionFor(settings.endpoint()).api).stream(...request),
     async check(endpoint) {

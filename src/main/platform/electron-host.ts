@@ -22,7 +22,9 @@ function openStore<Content>(name: string): Store<Content> {
   } catch (error) {
     // A syntax error quotes the file, which may hold secrets.
     const cause = error instanceof SyntaxError ? 'It is not valid JSON.' : messageOf(error)
-    throw new Error(`${join(app.getPath('userData'), name)}.json cannot be read, and was left as it is. ${cause}`)
+    throw new Error(
+      `${join(app.getPath('userData'), name)}.json cannot be read, and was left as it is. ${cause} Mend it, or move it away to start afresh.`,
+    )
   }
 }
 

@@ -16,8 +16,11 @@ export function handleQuitting(window: BrowserWindow, core: Core | undefined): v
       window.once('closed', () => resolve()).close()
       setTimeout(resolve, 1000)
     })
-    await core?.close()
-    app.exit(0)
+    try {
+      await core?.close()
+    } finally {
+      app.exit(0)
+    }
   }
 
   async function confirmAndQuit(): Promise<void> {

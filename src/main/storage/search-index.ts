@@ -24,7 +24,7 @@ export interface SearchIndex {
   add(event: LoggedEvent): void
   remove(event: LoggedEvent): void
   /** The newest messages that hold every word of the query. The last word may be unfinished. */
-  search(query: string): SearchHit[]
+  search(query: string, mask: (text: string) => string): SearchHit[]
 }
 
 export function createSearchIndex(database: Database): SearchIndex {
@@ -35,7 +35,7 @@ export function createSearchIndex(database: Database): SearchIndex {
   return {
     add: write('INSERT INTO words (rowid, text) VALUES (?, ?)'),
     remove: write(`INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)`),
-    search(query) {
+    search(query, mask) {
       const terms = query.split(/[\s\0]+/).filter(Boolean)
       const [first] = terms
       if (!first) return []
@@ -45,7 +45,8 @@ export function createSearchIndex(database: Database): SearchIndex {
         WHERE words MATCH ? AND NOT deleted ORDER BY words.rowid DESC LIMIT ${MAX_HITS}`
       return database.all<Omit<SearchHit, 'snippet'> & { data: string }>(sql, match).map(({ data, ...hit }) => ({
         ...hit,
-        snippet: snippetOf(searchableText(JSON.parse(data) as ChatEvent), first),
+        // Masked before it is cut, since half of a secret would not be recognised.
+        snippet: snippetOf(mask(searchableText(JSON.parse(data) as ChatEvent)), first),
       }))
     },
   }
