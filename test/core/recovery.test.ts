@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { expect, test } from 'vitest'
-import { call, reply, text, thinking, toolResults } from '../stand-in/index.ts'
+import { call, lastUserText, reply, text, thinking, toolResults } from '../stand-in/index.ts'
 import { png } from '../support/images.ts'
 import { setUp } from '../support/setup.ts'
 
@@ -67,6 +67,7 @@ test('a call whose decision cannot be written does not run, and the chat works o
   api.script(reply(call('a__echo', {})), reply('Fine.'))
   await app.send('Go')
   await app.asked()
+  await app.send('Queued')
   using database = new DatabaseSync(join(scratch.data, 'gatehouse.db'))
   // While another connection holds the lock, every write fails, as it does on a full disk.
   database.exec('BEGIN IMMEDIATE')
@@ -77,6 +78,7 @@ test('a call whose decision cannot be written does not run, and the chat works o
   database.exec('ROLLBACK')
   await app.turn()
   expect(toolResults(api.requests[1])[0].text).toContain('not run')
+  expect(lastUserText(api.requests[1])).toBe('Queued\n\nGo')
   expect(server.calls()).toEqual([])
 })
 
@@ -144,8 +146,9 @@ test('a chat that was deleted just before a crash asks for nothing', async () =>
   database.exec('UPDATE chats SET deleted = 1')
 
   const app = await open()
-  api.script(reply(call('a__echo', { n: 2 })))
-  await app.send('Another')
-  await app.until(() => app.pending.some(({ args }) => args.n === 2))
-  expect([app.pending.length, app.updates.filter(({ type }) => type === 'problem')]).toEqual([1, []])
+  api.script(reply(call('a__echo', { n: 2 })), reply('Done.'))
+  await app.turn('Another')
+  expect(app.updates.filter(({ type }) => type === 'pending' || type === 'problem')).toMatchObject([
+    { pending: { args: { n: 2 } } },
+  ])
 })

@@ -42,9 +42,21 @@ function titleFor({ text, attachments: [first] }: Draft): string {
   return shorten(line || (first && 'file' in first ? first.file.name : 'New chat'), 80).toWellFormed()
 }
 
+interface Running {
+  turn: Turn
+  abort: AbortController
+  activity: Activity
+}
+
+function noticeFor(error: unknown, { signal, mask }: Turn): Notice {
+  if (signal.aborted) return { tone: 'info', text: 'Stopped.', canContinue: true }
+  const page = error instanceof ModelFailure && error.remedy.kind === 'settings' ? 'settings' : undefined
+  return { tone: 'failed', text: mask(messageOf(error)), canContinue: true, page }
+}
+
 export function createTurns({ publish, publishTo, onEvent, onChatChanged, ...services }: TurnsOptions): Turns {
   const { storage, mask } = services
-  const running = new Map<string, { turn: Turn; abort: AbortController; activity: Activity }>()
+  const running = new Map<string, Running>()
   let isQuitting = false
 
   const logAt = (chatId: string, last: number | null): ChatLog =>
@@ -55,17 +67,6 @@ export function createTurns({ publish, publishTo, onEvent, onChatChanged, ...ser
     const log = logAt(chatId, storage.chats.get(chatId).head)
     settle(log, services)
     return log
-  }
-
-  function noticeFor(error: unknown, signal: AbortSignal): Notice {
-    if (signal.aborted) return { tone: 'info', text: 'Stopped.', canContinue: true }
-    const inSettings = error instanceof ModelFailure && error.remedy.kind === 'settings'
-    return {
-      tone: 'failed',
-      text: mask(messageOf(error)),
-      canContinue: true,
-      page: inSettings ? 'settings' : undefined,
-    }
   }
 
   function finish(log: ChatLog, notice: Notice | undefined): void {
@@ -100,11 +101,7 @@ export function createTurns({ publish, publishTo, onEvent, onChatChanged, ...ser
         publishTo(chatId, { type: 'stream-dropped' })
       },
     }
-    const state: { turn: Turn; abort: AbortController; activity: Activity } = {
-      turn,
-      abort,
-      activity: { kind: 'working' },
-    }
+    const state: Running = { turn, abort, activity: { kind: 'working' } }
     running.set(chatId, state)
     const announce = (): void => {
       publish({ type: 'changed', topic: 'chats' })
@@ -112,7 +109,7 @@ export function createTurns({ publish, publishTo, onEvent, onChatChanged, ...ser
     }
     announce()
     void work(turn)
-      .catch((error: unknown) => noticeFor(error, abort.signal))
+      .catch((error: unknown) => noticeFor(error, turn))
       .then((notice) => isQuitting || finish(log, notice))
       .catch((error: unknown) => publish({ type: 'problem', text: mask(messageOf(error)) }))
       .then(() => isQuitting || announce())
@@ -140,8 +137,9 @@ export function createTurns({ publish, publishTo, onEvent, onChatChanged, ...ser
 
   return {
     send(chatId, message) {
-      if (!running.has(chatId)) return begin(settledLog(chatId), message, { draft: EMPTY_DRAFT })
+      // A turn that could not write its end leaves its queued message behind, which then goes first.
       const queued = joinDrafts(storage.chats.get(chatId).queued ?? EMPTY_DRAFT, message)
+      if (!running.has(chatId)) return begin(settledLog(chatId), queued, { draft: EMPTY_DRAFT, queued: undefined })
       storage.chats.update(chatId, { queued: isEmptyDraft(queued) ? undefined : queued, draft: EMPTY_DRAFT })
       onChatChanged(chatId)
     },
