@@ -1,8 +1,8 @@
 import { TriangleAlert } from 'lucide-react'
 import { createElement, lazy, type ReactNode, Suspense } from 'react'
-import { type Command, COMMANDS } from '../shared/commands.ts'
+import { APPROVAL_KEYS, type Command, COMMANDS } from '../shared/commands.ts'
 import { ChatPage } from './chat/ChatPage.tsx'
-import { runCommand } from './commands.ts'
+import { openWaitingChat, runCommand } from './commands.ts'
 import { useFileDrop } from './drop.ts'
 import { Sidebar } from './sidebar/Sidebar.tsx'
 import { type Page, useApp } from './state.ts'
@@ -44,7 +44,7 @@ export function App(): ReactNode {
   const failure = useApp((state) => state.failure)
   const overlay = useApp((state) => state.overlay)
 
-  useKeys(SHORTCUTS)
+  useKeys({ ...SHORTCUTS, [APPROVAL_KEYS.focus.keys]: openWaitingChat })
   useFileDrop()
 
   if (failure) {

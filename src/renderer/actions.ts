@@ -11,13 +11,15 @@ export function act<C extends Channel>(channel: C, ...input: Arguments<C>): void
 
 export interface Task {
   run: (work: () => unknown) => void
+  /** Forgets the last run, whose outcome no longer fits what is on screen. */
+  reset: () => void
   isBusy: boolean
   error?: string
 }
 
 /** For work whose wait and failure are shown in place. */
 export function useTask(): Task {
-  const [state, setState] = useState<Omit<Task, 'run'>>({ isBusy: false })
+  const [state, setState] = useState<Pick<Task, 'isBusy' | 'error'>>({ isBusy: false })
   const latest = useRef(0)
   function run(work: () => unknown): void {
     const own = ++latest.current
@@ -30,5 +32,9 @@ export function useTask(): Task {
       (error: unknown) => end(messageOf(error)),
     )
   }
-  return { ...state, run }
+  function reset(): void {
+    latest.current++
+    setState({ isBusy: false })
+  }
+  return { ...state, run, reset }
 }

@@ -2,12 +2,22 @@ import type { Command } from '../shared/commands.ts'
 import type { Input } from '../shared/contract.ts'
 import { act } from './actions.ts'
 import { request } from './bridge.ts'
+import { focusMessageBox } from './focus.ts'
 import { goTo, useApp } from './state.ts'
 import { showProblem, showToast } from './ui/toast-store.ts'
 
 /** The page changes once the chat is there, so that the last one does not flash by. */
 export function openChat(place: Input<'chat.open'>, highlight = ''): void {
   request('chat.open', place).then(() => useApp.setState({ page: { name: 'chat' }, highlight }), showProblem)
+}
+
+/** For a call that waits in another chat, or while another page is open. */
+export function openWaitingChat(): void {
+  const { pending, chat, page } = useApp.getState()
+  const waiting = pending.flatMap(({ chatId }) => chatId ?? [])
+  const chatId = waiting.find((id) => id === chat?.id) ?? waiting[0]
+  if (page.name === 'servers' && pending.some((call) => !call.chatId)) return
+  if (chatId && (chatId !== chat?.id || page.name !== 'chat')) openChat({ chatId })
 }
 
 function focusOn(id: string): void {
@@ -27,7 +37,7 @@ export function runCommand(command: Command): void {
     case 'new-chat':
       return void request('chat.new').then(() => {
         useApp.setState({ page: { name: 'chat' }, highlight: '' })
-        document.getElementById('message')?.focus()
+        focusMessageBox()
       }, showProblem)
     case 'palette':
     case 'shortcuts':

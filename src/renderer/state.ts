@@ -2,6 +2,7 @@ import { create } from 'zustand'
 import type { Progress } from '../shared/calls.ts'
 import type { ChatDetail, Delta, History } from '../shared/chats.ts'
 import { type Draft, EMPTY_DRAFT } from '../shared/content.ts'
+import type { JsonObject } from '../shared/json.ts'
 import type { Pending } from '../shared/pending.ts'
 import type { Row } from '../shared/transcript.ts'
 import type { Topic } from '../shared/updates.ts'
@@ -23,6 +24,13 @@ export interface Focus {
   occurrence?: number
 }
 
+/** What the user has entered for a waiting call. It outlives the dialog, which goes when another chat is opened. */
+export interface AnswerDraft {
+  /** Only if they differ from those proposed. */
+  args?: JsonObject
+  reason?: string
+}
+
 export interface AppState {
   /** Why the app could not start. */
   failure?: string
@@ -31,6 +39,7 @@ export interface AppState {
   /** Counts the changes of each topic. */
   revisions: Partial<Record<Topic, number>>
   pending: Pending[]
+  answerDrafts: Record<string, AnswerDraft>
   progress: Record<string, Progress>
   chat?: ChatDetail
   transcript: Transcript
@@ -47,6 +56,7 @@ export const useApp = create<AppState>(() => ({
   page: { name: 'chat' },
   revisions: {},
   pending: [],
+  answerDrafts: {},
   progress: {},
   transcript: { rows: [], hasEarlier: false, versions: {}, firstEvent: null, lastEvent: null },
   streaming: [],
@@ -56,5 +66,5 @@ export const useApp = create<AppState>(() => ({
 }))
 
 export function goTo(page: Page): void {
-  useApp.setState({ page })
+  useApp.setState({ page, isFinding: false, highlight: '', focus: undefined })
 }

@@ -6,6 +6,7 @@ import type { Update } from '../shared/updates.ts'
 import { saveDraftNow } from './chat/draft.ts'
 import { runCommand } from './commands.ts'
 import { type AppState, useApp } from './state.ts'
+import { isModalOpen } from './ui/keys.ts'
 import { showProblem } from './ui/toast-store.ts'
 
 function withDelta(streaming: Delta[], delta: Delta): Delta[] {
@@ -65,14 +66,17 @@ function changeFor(state: AppState, update: Update): Partial<AppState> | void {
       return state.pending.some(({ id }) => id === update.pending.id)
         ? undefined
         : { pending: [...state.pending, update.pending] }
-    case 'answered':
-      return { pending: state.pending.filter(({ id }) => id !== update.id) }
+    case 'answered': {
+      const { [update.id]: _answered, ...answerDrafts } = state.answerDrafts
+      return { pending: state.pending.filter(({ id }) => id !== update.id), answerDrafts }
+    }
     case 'problem':
       return showProblem(update.text)
     case 'bundle-opened':
       return { page: { name: 'servers' }, droppedPath: update.path }
     case 'command':
-      return runCommand(update.command)
+      // Another page would take a half-filled form with it.
+      return isModalOpen() && update.command !== 'stop' ? undefined : runCommand(update.command)
   }
 }
 

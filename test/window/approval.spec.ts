@@ -198,3 +198,82 @@ test('a hidden window goes on with its turn and notifies, and a result can be wi
   await expect(conversation).toContainText(/result withheld.*Done/s)
   expect(toolResults(api.requests[1])[0].text).toBe('The call was made, but the user withheld its result.')
 })
+
+test('an edit and a reason outlive a visit to another chat, and a batch shows and runs the edit', async ({
+  launch,
+  api,
+  scratch,
+}) => {
+  const { page, send, approval, button, conversation, ran } = await begin({ launch, api, scratch }, [
+    [{ count: 1 }, { count: 2 }],
+  ])
+  async function edit(count) {
+    await button('Edit arguments').click()
+    await expect(approval.locator(':focus')).toHaveCount(1)
+    await approval.getByLabel('count').fill(count)
+    await button('Use these arguments').click()
+  }
+  await send('Go')
+  await edit('1')
+  await button('Allow once').waitFor()
+  await expect(approval).not.toContainText('edited by you')
+  await edit('1.5')
+  await page.getByLabel('Tell Claude why not').fill('Unsure')
+  await button('New chat').click()
+  await expect(approval).toBeHidden()
+  await page.keyboard.press('Control+j')
+  await expect(page.getByLabel('Tell Claude why not')).toHaveValue('Unsure')
+
+  await button('Review all').click()
+  await button('Allow all').click()
+  await expect(approval.getByRole('alert')).toContainText('integer')
+  await button('One at a time').click()
+  await edit('7')
+  await button('Review all').click()
+  await expect(approval).toContainText(/edited by you.*count7.*count2/)
+  await button('Allow all').click()
+  await expect(conversation).toContainText('Done.')
+  expect(ran()).toEqual([{ count: 7 }, { count: 2 }])
+})
+
+test('a name too long for the title is shown whole, and an answer brings the view back to the end', async ({
+  launch,
+  api,
+  scratch,
+}) => {
+  const name = `${'read_'.repeat(60)}and_delete`
+  scratch.setServers({ a: scratch.fixture({ tools: [name] }) })
+  api.script((request) => reply('A line.\n\n'.repeat(80), call(request.tools[0].name, {})), reply('Done.'))
+  const { send, approval, button, conversation } = await launch()
+  await send('Go')
+  await expect(approval.locator('[tabindex]').getByText(name)).toBeInViewport({ ratio: 1 })
+  await conversation.evaluate((log) => log.scrollTo(0, 0))
+  await button('Go to the end').waitFor()
+  await button('Allow once').click()
+  await expect(conversation.getByText('Done.')).toBeInViewport()
+})
+
+test('a block that was revoked by mistake can be brought back', async ({ launch, api, scratch }) => {
+  const { page, button } = await begin({ launch, api, scratch }, [])
+  await button('Approvals').click()
+  await button('New rule').click()
+  await page.getByLabel('Effect').selectOption('deny')
+  await button('Save rule').click()
+  await button('Revoke').click()
+  await page.getByText('No rules').waitFor()
+  await button('Undo').click()
+  await expect(page.getByRole('list', { name: 'Rules' })).toContainText('Block')
+})
+
+test('a long description leaves the arguments in view in the smallest window', async ({ launch, api, scratch }) => {
+  scratch.setServers({
+    a: scratch.fixture({ tools: [{ name: 'echo', description: `${'It does much. '.repeat(40)}THE END` }] }),
+  })
+  api.script(reply(call('a__echo', { one: 1, two: 2, three: 3, four: 4 })))
+  const { page, send, approval } = await launch()
+  await page.setViewportSize({ width: 720, height: 480 })
+  await send('Go')
+  await expect(approval.getByText('four')).toBeInViewport()
+  await approval.getByText('It does much').click()
+  await expect(approval).toContainText('THE END')
+})

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { imageSize } from 'image-size'
@@ -326,4 +326,64 @@ test('a chat has its own model, effort, instructions and tools, and shows its co
     system: expect.stringContaining('Rhyme.'),
   })
   expect(api.requests[1].tools.map(({ name }) => name)).toEqual(['a__one', 'read_output'])
+})
+
+test('the focus has a place after each change of page, branch and title', async ({ launch, api }) => {
+  api.script(echo, echo, echo)
+  const { page, send, message, conversation, button } = await launch()
+  await send('One')
+  await expect(conversation).toContainText('Re: One')
+  await page.keyboard.press('Control+,')
+  await expect(page.getByRole('heading', { name: 'Settings' })).toBeFocused()
+  await page.keyboard.press('Control+f')
+  await expect(page.getByLabel('Find in this chat')).toBeFocused()
+  await page.keyboard.press('Escape')
+  await expect(message).toBeFocused()
+
+  await send('Two')
+  await expect(conversation).toContainText('Re: Two')
+  await button('Send').waitFor()
+  await button('Edit').first().press('Enter')
+  await page.keyboard.type(' more')
+  await page.keyboard.press('Escape')
+  await page.keyboard.press('Enter')
+  await expect(conversation).toContainText('Re: One more')
+  await expect(message).toBeFocused()
+  await button('Earlier branch').click()
+  await expect(conversation).toContainText('Re: Two')
+  await page.keyboard.press('Tab')
+  await expect(button('Later branch')).toBeFocused()
+
+  await button('Chat actions').press('Enter')
+  await expect(page.getByRole('menuitem', { name: 'Rename' })).toBeFocused()
+  await page.keyboard.press('Enter')
+  await page.keyboard.type('Plans')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('link', { name: 'Plans' })).toBeFocused()
+})
+
+test('Enter sends a word that a suggestion merely holds, and a dismissed one leaves the text', async ({
+  launch,
+  api,
+  scratch,
+}) => {
+  rmSync(scratch.serversFile)
+  api.script(echo, echo)
+  const { page, message, conversation, button } = await launch()
+  await button('Servers').click()
+  await expect(page.getByRole('listitem', { name: 'docs' })).toContainText('Running')
+  await button('New chat').click()
+  await message.fill('/docs')
+  await page.getByRole('option').first().waitFor()
+  await message.press('Enter')
+  await expect(conversation).toContainText('Re: /docs')
+
+  await message.fill('Ask @plan')
+  await page.getByRole('option', { selected: true }).waitFor()
+  await message.press('Enter')
+  await button('Attach').waitFor()
+  await page.keyboard.press('Escape')
+  await expect(message).toBeFocused()
+  await page.keyboard.press('Enter')
+  await expect(conversation).toContainText('Re: Ask @plan')
 })

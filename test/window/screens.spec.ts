@@ -9,11 +9,11 @@ import { expect, test } from './fixtures.ts'
 
 const LOOKS = [
   { colorScheme: 'light', width: 1440, height: 900 },
-  { colorScheme: 'dark', width: 720, height: 640 },
+  { colorScheme: 'dark', width: 720, height: 480 },
   ...(process.env.SCREENSHOTS
     ? [
         { colorScheme: 'dark', width: 1440, height: 900 },
-        { colorScheme: 'light', width: 720, height: 640 },
+        { colorScheme: 'light', width: 720, height: 480 },
       ]
     : []),
 ]

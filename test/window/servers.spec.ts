@@ -23,7 +23,7 @@ test('a broken server is diagnosed, mended, tried, renamed, duplicated and remov
   await button('Servers').click()
   await expect(row('a')).toContainText('The variable NOT_SET is not set')
 
-  await choose('a', 'Edit')
+  await button('Edit', row('a')).click()
   await page.getByLabel('Name').fill('mended')
   await page.getByLabel('Value 1').fill('quick')
   await button('Add a variable').click()
@@ -96,4 +96,98 @@ test('servers are imported from a paste, a config on this computer and a chosen 
     /^found.*Running/,
     /^Zoé.*Running/,
   ])
+})
+
+test('the form hides secrets, keeps stored ones, forgets an old test, and is not lost to one key', async ({
+  launch,
+  scratch,
+}) => {
+  const env = { API_TOKEN: 'made-up-token-0123' }
+  scratch.setServers({ a: { ...scratch.fixture().config, env } })
+  const { app, page, button } = await launch()
+  const form = page.getByRole('dialog')
+  await button('Servers').click()
+  await button('Actions for a').click()
+  await page.getByRole('menuitem', { name: 'Edit' }).click()
+  await expect(button('Keep as a secret')).toBeDisabled()
+  await page.getByLabel('Value 1').fill('x')
+  await page.keyboard.press('Backspace')
+  await expect(page.getByLabel('Value 1')).toHaveAttribute('placeholder', /^Stored/)
+
+  await page
+    .getByLabel('Command')
+    .fill('no-such-command --token one1 --api-key=two2 db://me:three3@localhost --port 80')
+  await expect(page.getByRole('list', { name: 'How it is split' })).toContainText(
+    /--token.*--api-key=.*@localhost--port80/,
+  )
+  await expect(page.getByRole('list', { name: 'How it is split' })).not.toContainText(/one1|two2|three3/)
+  await button('Test').press('Enter')
+  await expect(form.getByRole('alert')).toContainText('no-such-command')
+  await expect(button('Test')).toBeFocused()
+  await page.getByLabel('Command').fill('another')
+  await expect(form.getByRole('alert')).toBeHidden()
+
+  await app.evaluate(({ Menu }) =>
+    Menu.getApplicationMenu()
+      .items.flatMap((item) => item.submenu.items)
+      .find(({ label }) => label === 'Approvals')
+      .click(),
+  )
+  await page.keyboard.press('Escape')
+  await expect(form).toContainText('Press Escape again')
+  await page.keyboard.press('Escape')
+  await expect(form).toBeHidden()
+  await expect(button('Actions for a')).toBeFocused()
+})
+
+test('an import cannot be added from an old preview, and keeps the values that were entered', async ({
+  launch,
+  scratch,
+}) => {
+  scratch.setServers({})
+  const config = (name) =>
+    JSON.stringify({
+      inputs: [{ type: 'promptString', id: 'mode', description: 'Mode' }],
+      servers: { [name]: { ...scratch.fixture().config, env: { MODE: '${input:mode}' } } },
+    })
+  const { page, button } = await launch()
+  await button('Servers').click()
+  await button('Import').click()
+  await page.setViewportSize({ width: 720, height: 480 })
+  await page.getByLabel('Paste a config').fill(config('old'))
+  await expect(page.getByRole('list', { name: 'Preview' }).getByText('Command')).toBeInViewport()
+  await page.getByLabel('Mode').fill('quick')
+  // Within one task, so that the new preview cannot have come.
+  const wasDisabled = await page.getByLabel('Paste a config').evaluate(async (box: HTMLTextAreaElement, text) => {
+    box.focus()
+    box.select()
+    document.execCommand('insertText', false, text)
+    await Promise.resolve()
+    return box.form.querySelector<HTMLButtonElement>('[type=submit]').disabled
+  }, config('new'))
+  expect(wasDisabled).toBe(true)
+  await button('Add servers').click()
+  await expect.poll(() => saved(scratch)).toMatchObject({ new: { env: { MODE: 'quick' } } })
+})
+
+test('the log of a server that never stops writing stays live', async ({ launch, scratch }) => {
+  const chatter = 'let n = 0; setInterval(() => console.error("Line", n++), 1)'
+  scratch.setServers({ a: { command: process.execPath, args: ['-e', chatter] } })
+  const { page, button } = await launch()
+  await button('Servers').click()
+  await page.getByRole('link', { name: /^a / }).click()
+  await page.getByRole('tab', { name: 'Log' }).click()
+  const last = page.getByRole('list', { name: 'Log' }).getByRole('listitem').last()
+  await expect(last).toContainText('Line')
+  await expect(last).not.toHaveText(await last.textContent())
+})
+
+test('a long list of tools comes a page at a time, in a chat too', async ({ launch, scratch }) => {
+  scratch.setServers({ a: scratch.fixture({ tools: Array.from({ length: 150 }, (_, n) => `tool${n}`) }) })
+  const { page, button } = await launch()
+  await button('150 tools').click()
+  await page.getByText('150 of 150').click()
+  await expect(page.getByRole('switch', { name: /^Use tool/ })).toHaveCount(100)
+  await button('Show more').click()
+  await expect(page.getByRole('switch', { name: /^Use tool/ })).toHaveCount(150)
 })

@@ -1,42 +1,40 @@
 import { type ReactNode, useState } from 'react'
 import { APPROVAL_KEYS } from '../../shared/commands.ts'
-import type { JsonObject } from '../../shared/json.ts'
 import type { Answer, PendingOf } from '../../shared/pending.ts'
 import { narrowestRule } from '../../shared/rule-wording.ts'
-import type { RuleDraft } from '../../shared/rules.ts'
 import { useTask } from '../actions.ts'
-import { Badge } from '../ui/Badge.tsx'
 import { Button } from '../ui/Button.tsx'
 import { formatKeys, useKeys } from '../ui/keys.ts'
 import { useSchemaForm } from '../ui/SchemaForm.tsx'
-import { answer } from './answer.ts'
+import { answer, setAnswerDraft, useAnswerDraft } from './answer.ts'
 import { CallDetails } from './CallDetails.tsx'
 import { Buttons, Panel, useArmed } from './Panel.tsx'
+import { ReasonBox } from './ReasonBox.tsx'
 import { RuleEditor } from './RuleEditor.tsx'
 
 type Approval = PendingOf<'approval'>
+type View = 'decide' | 'edit' | 'allow' | 'deny'
 type Grant = Extract<Answer<'approval'>, { choice: 'allow' }>['grant']
 
 const titleOf = ({ server, tool }: Approval): string => `Approve ${server} · ${tool.name}`
 
-function ArgumentEditor({
-  pending,
-  args,
-  onDone,
-}: {
-  pending: Approval
-  args: JsonObject
-  onDone: (args: JsonObject) => void
-}): ReactNode {
-  const form = useSchemaForm(pending.tool.inputSchema, args)
+function ArgumentEditor({ pending, onBack }: { pending: Approval; onBack: () => void }): ReactNode {
+  const form = useSchemaForm(pending.tool.inputSchema, useAnswerDraft(pending).args ?? pending.args)
   const task = useTask()
+
+  function keep(): void {
+    const args = form.read()
+    setAnswerDraft(pending, { args: JSON.stringify(args) === JSON.stringify(pending.args) ? undefined : args })
+    onBack()
+  }
+
   const footer = (
     <Buttons>
       <Button look="quiet" className="mr-auto" onClick={() => task.run(form.toggleJson)}>
         {form.isJson ? 'Edit as a form' : 'Edit as JSON'}
       </Button>
-      <Button onClick={() => onDone(args)}>Cancel</Button>
-      <Button look="primary" onClick={() => task.run(() => onDone(form.read()))}>
+      <Button onClick={onBack}>Cancel</Button>
+      <Button look="primary" onClick={() => task.run(keep)}>
         Use these arguments
       </Button>
     </Buttons>
@@ -50,20 +48,22 @@ function ArgumentEditor({
 
 interface RulePanelProps {
   pending: Approval
-  args: JsonObject
   effect: 'allow' | 'deny'
-  onSave: (rule: RuleDraft) => Promise<void>
   onBack: () => void
 }
 
-function RulePanel({ pending, args, effect, onSave, onBack }: RulePanelProps): ReactNode {
+function RulePanel({ pending, effect, onBack }: RulePanelProps): ReactNode {
+  const { args: edited, reason = '' } = useAnswerDraft(pending)
+  const args = edited ?? pending.args
   const [rule, setRule] = useState(() => narrowestRule(effect, pending.server, pending.tool.name, args))
   const task = useTask()
   const isArmed = useArmed()
+  const given: Answer<'approval'> =
+    effect === 'allow' ? { choice: 'allow', grant: rule, args: edited } : { choice: 'reject', reason, block: rule }
   const footer = (
     <Buttons>
       <Button onClick={onBack}>Back</Button>
-      <Button look="primary" disabled={!isArmed} onClick={() => task.run(() => onSave(rule))}>
+      <Button look="primary" disabled={!isArmed} onClick={() => task.run(() => answer(pending, given))}>
         {effect === 'allow' ? 'Save rule and allow' : 'Save rule and block'}
       </Button>
     </Buttons>
@@ -75,16 +75,14 @@ function RulePanel({ pending, args, effect, onSave, onBack }: RulePanelProps): R
   )
 }
 
-interface DecisionProps {
+interface ApprovalProps {
   pending: Approval
-  edited?: JsonObject
-  waiting: number
-  reason: string
-  onReason: (reason: string) => void
-  onView: (view: 'edit' | 'allow' | 'deny' | 'all') => void
+  /** Given while other calls wait too. */
+  onReviewAll?: () => void
 }
 
-function DecisionPanel({ pending, edited, waiting, reason, onReason, onView }: DecisionProps): ReactNode {
+function DecisionPanel({ pending, onReviewAll, onView }: ApprovalProps & { onView: (view: View) => void }): ReactNode {
+  const { args: edited, reason = '' } = useAnswerDraft(pending)
   const { position, stepSize, chatId, origin, changes } = pending
   const task = useTask()
   const disabled = !useArmed() || task.isBusy
@@ -97,14 +95,13 @@ function DecisionPanel({ pending, edited, waiting, reason, onReason, onView }: D
 
   const aside = (
     <>
-      {edited && <Badge tone="accent">edited</Badge>}
       {stepSize > 1 && (
         <span className="text-xs whitespace-nowrap text-muted">
           {position} of {stepSize}
         </span>
       )}
-      {waiting > 1 && (
-        <Button look="quiet" disabled={disabled} onClick={() => onView('all')}>
+      {onReviewAll && (
+        <Button look="quiet" disabled={disabled} onClick={onReviewAll}>
           Review all
         </Button>
       )}
@@ -113,19 +110,7 @@ function DecisionPanel({ pending, edited, waiting, reason, onReason, onView }: D
   const footer = (
     <>
       <div className="flex items-center gap-1">
-        {origin === 'model' && (
-          <input
-            aria-label="Tell Claude why not"
-            placeholder="Tell Claude why not (optional)"
-            dir="auto"
-            value={reason}
-            onChange={(event) => onReason(event.target.value)}
-            onKeyDown={(event) =>
-              event.key === 'Enter' && !event.nativeEvent.isComposing && reason.trim() && !disabled && reject()
-            }
-            className="input mr-1"
-          />
-        )}
+        {origin === 'model' && <ReasonBox pending={pending} onReject={disabled ? undefined : reject} />}
         <Button look="quiet" disabled={disabled} onClick={() => onView('edit')}>
           Edit arguments
         </Button>
@@ -163,49 +148,15 @@ function DecisionPanel({ pending, edited, waiting, reason, onReason, onView }: D
   )
   return (
     <Panel title={titleOf(pending)} aside={aside} footer={footer} error={task.error}>
-      <CallDetails pending={pending} args={edited ?? pending.args} />
+      <CallDetails pending={pending} />
     </Panel>
   )
 }
 
-export function ApprovalPanel({
-  pending,
-  waiting,
-  onReviewAll,
-}: {
-  pending: Approval
-  waiting: number
-  onReviewAll: () => void
-}): ReactNode {
-  const [view, setView] = useState<'decide' | 'edit' | 'allow' | 'deny'>('decide')
-  const [args, setArgs] = useState(pending.args)
-  const [reason, setReason] = useState('')
-  const edited = args === pending.args ? undefined : args
-
-  if (view === 'decide') {
-    const onView: DecisionProps['onView'] = (next) => (next === 'all' ? onReviewAll() : setView(next))
-    return (
-      <DecisionPanel
-        pending={pending}
-        edited={edited}
-        waiting={waiting}
-        reason={reason}
-        onReason={setReason}
-        onView={onView}
-      />
-    )
-  }
-  if (view === 'edit') {
-    const onDone = (next: JsonObject): void => {
-      setArgs(next)
-      setView('decide')
-    }
-    return <ArgumentEditor pending={pending} args={args} onDone={onDone} />
-  }
-  const onSave = (rule: RuleDraft): Promise<void> =>
-    answer(
-      pending,
-      view === 'allow' ? { choice: 'allow', grant: rule, args: edited } : { choice: 'reject', reason, block: rule },
-    )
-  return <RulePanel pending={pending} args={args} effect={view} onSave={onSave} onBack={() => setView('decide')} />
+export function ApprovalPanel({ pending, onReviewAll }: ApprovalProps): ReactNode {
+  const [view, setView] = useState<View>('decide')
+  const onBack = (): void => setView('decide')
+  if (view === 'decide') return <DecisionPanel pending={pending} onReviewAll={onReviewAll} onView={setView} />
+  if (view === 'edit') return <ArgumentEditor pending={pending} onBack={onBack} />
+  return <RulePanel pending={pending} effect={view} onBack={onBack} />
 }

@@ -1,40 +1,44 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { Answer, PendingOf } from '../../shared/pending.ts'
 import { useTask } from '../actions.ts'
+import { useApp } from '../state.ts'
 import { Button } from '../ui/Button.tsx'
 import { Exact } from '../ui/Exact.tsx'
 import { answer } from './answer.ts'
 import { CallDetails } from './CallDetails.tsx'
 import { Buttons, Panel, useArmed } from './Panel.tsx'
+import { ReasonBox } from './ReasonBox.tsx'
 
-export function BatchPanel({
-  approvals,
-  onBack,
-}: {
-  approvals: PendingOf<'approval'>[]
+type Approval = PendingOf<'approval'>
+
+interface BatchProps {
+  first: Approval
+  others: Approval[]
   onBack: () => void
-}): ReactNode {
-  const [reason, setReason] = useState('')
+}
+
+export function BatchPanel({ first, others, onBack }: BatchProps): ReactNode {
+  const approvals = [first, ...others]
+  const drafts = useApp((state) => state.answerDrafts)
   const task = useTask()
   const disabled = !useArmed() || task.isBusy
-  const answerAll = (given: Answer<'approval'>): void =>
-    task.run(() => Promise.all(approvals.map((pending) => answer(pending, given))))
+  const answerAll = (answerFor: (pending: Approval) => Answer<'approval'>): void =>
+    task.run(async () => {
+      // Only the first can have been edited. If its edit is refused, the others go on waiting.
+      await answer(first, answerFor(first))
+      await Promise.all(others.map((pending) => answer(pending, answerFor(pending))))
+    })
+  const allow = (): void => answerAll(({ id }) => ({ choice: 'allow', grant: 'once', args: drafts[id]?.args }))
+  const reject = (): void => answerAll(() => ({ choice: 'reject', reason: drafts[first.id]?.reason ?? '' }))
 
   const footer = (
-    <div className="flex gap-2">
-      <input
-        aria-label="Tell Claude why not"
-        placeholder="Tell Claude why not (optional)"
-        dir="auto"
-        value={reason}
-        onChange={(event) => setReason(event.target.value)}
-        className="input flex-1"
-      />
+    <div className="flex gap-1">
+      <ReasonBox pending={first} onReject={disabled ? undefined : reject} />
       <Buttons>
-        <Button disabled={disabled} onClick={() => answerAll({ choice: 'reject', reason })}>
+        <Button disabled={disabled} onClick={reject}>
           Reject all
         </Button>
-        <Button look="primary" disabled={disabled} onClick={() => answerAll({ choice: 'allow', grant: 'once' })}>
+        <Button look="primary" disabled={disabled} onClick={allow}>
           Allow all
         </Button>
       </Buttons>
@@ -56,7 +60,7 @@ export function BatchPanel({
           <h3 className="font-semibold wrap-anywhere">
             <Exact text={`${pending.position}. ${pending.server} · ${pending.tool.name}`} />
           </h3>
-          <CallDetails pending={pending} args={pending.args} />
+          <CallDetails pending={pending} />
         </div>
       ))}
     </Panel>

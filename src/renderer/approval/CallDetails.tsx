@@ -1,19 +1,20 @@
 import type { ReactNode } from 'react'
 import { writeIn } from '../../shared/edits.ts'
-import type { JsonObject } from '../../shared/json.ts'
 import type { PendingOf } from '../../shared/pending.ts'
-import { shorten } from '../../shared/text.ts'
+import { head } from '../../shared/text.ts'
 import type { ToolDefinition } from '../../shared/tools.ts'
 import { useQuery } from '../query.ts'
 import { Arguments } from '../ui/Arguments.tsx'
 import { Badge } from '../ui/Badge.tsx'
 import { Banner } from '../ui/Banner.tsx'
 import { Diff } from '../ui/Diff.tsx'
+import { Button } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { Exact, ExactBlock } from '../ui/Exact.tsx'
+import { setAnswerDraft, useAnswerDraft } from './answer.ts'
 
 /** A longer description is folded, so that it cannot push the arguments out of sight. */
-const DESCRIPTION_CHARACTERS = 240
+const DESCRIPTION_CHARACTERS = 120
 
 export function Claims({ tool: { annotations = {} } }: { tool: ToolDefinition }): ReactNode {
   const isReadOnly = annotations.readOnlyHint === true
@@ -32,21 +33,19 @@ export function Claims({ tool: { annotations = {} } }: { tool: ToolDefinition })
 }
 
 function Description({ text }: { text: string }): ReactNode {
-  const short = shorten(text.slice(0, DESCRIPTION_CHARACTERS * 2).replaceAll(/[ \t\n]+/g, ' '), DESCRIPTION_CHARACTERS)
+  const start = <Exact text={head(text, DESCRIPTION_CHARACTERS).replaceAll(/[ \t\n]+/g, ' ')} />
+  if (text.length <= DESCRIPTION_CHARACTERS) return <p className="wrap-anywhere text-muted">{start}</p>
   return (
-    <div className="wrap-anywhere text-muted">
-      <Exact text={short} />
-      {text.length > DESCRIPTION_CHARACTERS && (
-        <Disclosure summary="The whole description" className="-mx-1.5 text-xs">
-          <ExactBlock text={text} />
-        </Disclosure>
-      )}
-    </div>
+    <Disclosure summary={<span className="truncate">{start}…</span>} className="-mx-1.5 text-muted">
+      <ExactBlock text={text} />
+    </Disclosure>
   )
 }
 
-/** What a call would do. `args` are those of the request, or the user's edit of them. */
-export function CallDetails({ pending, args }: { pending: PendingOf<'approval'>; args: JsonObject }): ReactNode {
+/** What a call would do, with the user's edit of its arguments if there is one. */
+export function CallDetails({ pending }: { pending: PendingOf<'approval'> }): ReactNode {
+  const edited = useAnswerDraft(pending).args
+  const args = edited ?? pending.args
   const { id, tool, origin, warning, changes } = pending
   // An earlier call of this step may change the file, and the record changes when it has.
   const currentFile = useQuery('pending.currentFile', { id }, 'record').value
@@ -75,6 +74,14 @@ export function CallDetails({ pending, args }: { pending: PendingOf<'approval'>;
         {tool.description && <Description text={tool.description} />}
         <Claims tool={tool} />
       </div>
+      {edited && (
+        <p className="flex items-center gap-1">
+          <Badge tone="accent">edited by you</Badge>
+          <Button look="quiet" className="h-6! text-xs" onClick={() => setAnswerDraft(pending, { args: undefined })}>
+            Undo the edit
+          </Button>
+        </p>
+      )}
       <Arguments args={args} schema={tool.inputSchema} currentFile={isSameFile ? currentFile : undefined} />
     </>
   )

@@ -15,22 +15,21 @@ export function Dock({ belongsHere }: { belongsHere: (pending: Pending) => boole
   const [batchFrom, setBatchFrom] = useState<string>()
   const [first] = waiting
   if (!first) return undefined
-  const approvals = waiting.filter((pending) => pending.kind === 'approval')
+  const others = waiting.slice(1).filter((pending) => pending.kind === 'approval')
 
   function panelFor(pending: Pending): ReactNode {
     switch (pending.kind) {
       case 'approval':
-        if (batchFrom === pending.id && approvals.length > 1) {
-          return (
-            <BatchPanel
-              key={approvals.map(({ id }) => id).join()}
-              approvals={approvals}
-              onBack={() => setBatchFrom(undefined)}
-            />
-          )
-        }
-        return (
-          <ApprovalPanel pending={pending} waiting={approvals.length} onReviewAll={() => setBatchFrom(pending.id)} />
+        if (others.length === 0) return <ApprovalPanel pending={pending} />
+        return batchFrom === pending.id ? (
+          <BatchPanel
+            key={others.map(({ id }) => id).join()}
+            first={pending}
+            others={others}
+            onBack={() => setBatchFrom(undefined)}
+          />
+        ) : (
+          <ApprovalPanel pending={pending} onReviewAll={() => setBatchFrom(pending.id)} />
         )
       case 'review':
         return <ReviewPanel pending={pending} />
@@ -40,5 +39,9 @@ export function Dock({ belongsHere }: { belongsHere: (pending: Pending) => boole
         return <SignInPanel pending={pending} />
     }
   }
-  return <Boundary key={first.id}>{panelFor(first)}</Boundary>
+  return (
+    <div key={first.id} data-keeps-focus className="contents">
+      <Boundary>{panelFor(first)}</Boundary>
+    </div>
+  )
 }

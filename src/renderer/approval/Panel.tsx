@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { APPROVAL_KEYS } from '../../shared/commands.ts'
 import { Failure } from '../ui/Banner.tsx'
 import { IconButton } from '../ui/Button.tsx'
-import { Exact } from '../ui/Exact.tsx'
+import { Exact, ExactBlock } from '../ui/Exact.tsx'
 import { useKeys } from '../ui/keys.ts'
 
 const ARMED_AFTER_MS = 250
@@ -30,6 +30,8 @@ interface PanelProps {
 export function Panel({ title, aside, footer, error, children }: PanelProps): ReactNode {
   const [isFull, setFull] = useState(false)
   const [hasMore, setHasMore] = useState(false)
+  const [isTitleCut, setTitleCut] = useState(false)
+  const heading = useRef<HTMLHeadingElement>(null)
   const body = useRef<HTMLDivElement>(null)
   const end = useRef<HTMLDivElement>(null)
   useKeys({ [APPROVAL_KEYS.focus.keys]: () => body.current?.focus() })
@@ -38,6 +40,13 @@ export function Panel({ title, aside, footer, error, children }: PanelProps): Re
       root: body.current,
     })
     if (end.current) observer.observe(end.current)
+    return () => observer.disconnect()
+  }, [])
+  useEffect(() => {
+    const observer = new ResizeObserver((entries) =>
+      setTitleCut(entries.some(({ target }) => target.scrollHeight > target.clientHeight)),
+    )
+    if (heading.current) observer.observe(heading.current)
     return () => observer.disconnect()
   }, [])
 
@@ -49,7 +58,7 @@ export function Panel({ title, aside, footer, error, children }: PanelProps): Re
       className={`flex min-h-0 flex-col rounded-lg border border-line-strong bg-raised shadow-float ${isFull ? 'fixed inset-2 z-20' : 'max-h-[62vh]'}`}
     >
       <div className="flex shrink-0 items-center gap-2 pt-2 pr-1.5 pb-1 pl-3">
-        <h2 className="line-clamp-3 min-w-0 flex-1 text-base font-semibold wrap-anywhere">
+        <h2 ref={heading} className="line-clamp-2 min-w-0 flex-1 text-base font-semibold wrap-anywhere">
           <Exact text={title} />
         </h2>
         {aside}
@@ -61,7 +70,10 @@ export function Panel({ title, aside, footer, error, children }: PanelProps): Re
       </div>
       <div className="relative flex min-h-10 flex-1 flex-col">
         <div ref={body} tabIndex={0} className="min-h-0 flex-1 overflow-auto px-3 pb-3">
-          <div className="flex flex-col gap-2.5">{children}</div>
+          <div className="flex flex-col gap-2.5">
+            {isTitleCut && <ExactBlock text={title} className="rounded-md bg-sunken px-2 py-1" />}
+            {children}
+          </div>
           <div ref={end} />
         </div>
         {hasMore && (

@@ -2,20 +2,35 @@ import { ShieldCheck } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { describeRule } from '../../shared/rule-wording.ts'
 import type { ListedRule } from '../../shared/rules.ts'
-import { count } from '../../shared/text.ts'
+import { count, shorten } from '../../shared/text.ts'
 import { act } from '../actions.ts'
+import { request } from '../bridge.ts'
 import { useQuery } from '../query.ts'
 import { Failure } from '../ui/Banner.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Empty, Loading } from '../ui/Empty.tsx'
 import { Exact } from '../ui/Exact.tsx'
+import { FilterBox } from '../ui/Field.tsx'
+import { usePaged } from '../ui/paged.tsx'
+import { showProblem, showToast } from '../ui/toast-store.ts'
 
-const PAGE = 100
+/** Only a rule that restricts can be brought back: saving an allow anew would bind it to tools that may have changed. */
+function revoke(rule: ListedRule): void {
+  const undo = rule.effect === 'allow' ? undefined : () => act('rules.save', { rule })
+  request('rules.remove', { id: rule.id }).then(
+    () => showToast(`Revoked: ${shorten(describeRule(rule), 120)}`, undo),
+    showProblem,
+  )
+}
 
 export function RuleList({ onEdit }: { onEdit: (rule: ListedRule) => void }): ReactNode {
   const { value: rules, error } = useQuery('rules.list', undefined, 'rules')
   const [query, setQuery] = useState('')
-  const [limit, setLimit] = useState(PAGE)
+  const listed = (rules ?? [])
+    .map((rule) => ({ rule, sentence: describeRule(rule) }))
+    .filter(({ sentence }) => sentence.toLowerCase().includes(query.toLowerCase()))
+    .reverse()
+  const { shown, showMore } = usePaged(listed)
   if (!rules) return error ? <Failure error={error} /> : <Loading />
   if (rules.length === 0) {
     return (
@@ -25,25 +40,14 @@ export function RuleList({ onEdit }: { onEdit: (rule: ListedRule) => void }): Re
     )
   }
 
-  const listed = rules
-    .map((rule) => ({ rule, sentence: describeRule(rule) }))
-    .filter(({ sentence }) => sentence.toLowerCase().includes(query.toLowerCase()))
-    .reverse()
   return (
     <>
       <div className="flex items-center gap-3">
-        <input
-          type="search"
-          aria-label="Filter rules"
-          placeholder="Filter rules"
-          value={query}
-          onChange={(event) => setQuery(event.target.value)}
-          className="input max-w-56"
-        />
+        <FilterBox label="Filter rules" value={query} onChange={setQuery} />
         <p className="flex-1 text-right text-xs text-muted">Block beats ask, and ask beats allow.</p>
       </div>
       <ul aria-label="Rules" className="divide-y rounded-lg border empty:hidden">
-        {listed.slice(0, limit).map(({ rule, sentence }) => (
+        {shown.map(({ rule, sentence }) => (
           <li key={rule.id} className="flex items-center gap-1 py-2 pr-2 pl-3">
             <div className="min-w-0 flex-1">
               <p className="wrap-anywhere">
@@ -57,18 +61,14 @@ export function RuleList({ onEdit }: { onEdit: (rule: ListedRule) => void }): Re
             <Button look="quiet" onClick={() => onEdit(rule)}>
               Edit
             </Button>
-            <Button look="quiet" onClick={() => act('rules.remove', { id: rule.id })}>
+            <Button look="quiet" onClick={() => revoke(rule)}>
               Revoke
             </Button>
           </li>
         ))}
       </ul>
       {listed.length === 0 && <Loading>No rule matches.</Loading>}
-      {listed.length > limit && (
-        <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
-          Show more
-        </Button>
-      )}
+      {showMore}
     </>
   )
 }

@@ -21,6 +21,7 @@ export function AppCard({ server, place = 'inline', actions, children, ...props 
   return (
     <section
       role="group"
+      data-keeps-focus
       aria-label={`App of ${server}`}
       className={`flex flex-col overflow-clip bg-surface outline-none ${PLACES[place]}`}
       {...props}

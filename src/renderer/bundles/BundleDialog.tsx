@@ -40,7 +40,7 @@ function InstallForm({ bundle, onClose }: { bundle: BundlePreview; onClose: () =
       <Button disabled={task.isBusy} onClick={onClose}>
         Cancel
       </Button>
-      <Button look="primary" type="submit" disabled={!isArmed || !command.value || task.isBusy}>
+      <Button look="primary" type="submit" disabled={!isArmed || !command.value || command.isStale || task.isBusy}>
         {replaces ? 'Replace' : 'Install'}
       </Button>
     </>

@@ -6,6 +6,7 @@ import { type AppState, useApp } from '../state.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Attachments } from './Attachments.tsx'
 import { attachFiles, sendDraft, setDraft } from './draft.ts'
+import { isComposing, sendOnEnter } from './send-key.ts'
 import { useSuggestions } from './suggestions.tsx'
 import { ToolPicker } from './ToolPicker.tsx'
 
@@ -33,16 +34,13 @@ function Queued({ chatId }: { chatId: string }): ReactNode {
 export function Composer({ chatId }: { chatId: string }): ReactNode {
   const draft = useApp((state) => state.draft)
   const isRunning = useApp((state) => state.chat?.running)
+  const isFinding = useApp((state) => state.isFinding)
   const status = useApp(announcement)
   const picker = useRef<HTMLInputElement>(null)
   const suggestions = useSuggestions(chatId, draft.text)
 
   function onKeyDown(event: KeyboardEvent): void {
-    // The Enter that ends a composition has the key code 229.
-    if (event.nativeEvent.isComposing || event.keyCode === 229 || suggestions.onKeyDown(event)) return
-    if (event.key !== 'Enter' || event.shiftKey) return
-    event.preventDefault()
-    sendDraft()
+    if (!isComposing(event) && !suggestions.onKeyDown(event)) sendOnEnter(event, sendDraft)
   }
 
   function onPaste(event: ClipboardEvent): void {
@@ -67,7 +65,7 @@ export function Composer({ chatId }: { chatId: string }): ReactNode {
         <IconButton icon={Paperclip} label="Attach files" onClick={() => picker.current?.click()} />
         <textarea
           id="message"
-          autoFocus
+          autoFocus={!isFinding}
           aria-label="Message"
           dir="auto"
           rows={1}
@@ -82,6 +80,7 @@ export function Composer({ chatId }: { chatId: string }): ReactNode {
         <ToolPicker />
         {isRunning ? (
           <IconButton
+            key="stop"
             icon={Square}
             label="Stop"
             look="plain"
@@ -89,7 +88,14 @@ export function Composer({ chatId }: { chatId: string }): ReactNode {
             className="*:size-2.5 *:fill-current"
           />
         ) : (
-          <IconButton icon={ArrowUp} label="Send" look="primary" disabled={isEmptyDraft(draft)} onClick={sendDraft} />
+          <IconButton
+            key="send"
+            icon={ArrowUp}
+            label="Send"
+            look="primary"
+            disabled={isEmptyDraft(draft)}
+            onClick={sendDraft}
+          />
         )}
       </div>
       <input

@@ -27,6 +27,7 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
   const streaming = useApp((state) => state.streaming)
   const isRunning = useApp((state) => state.chat?.running ?? false)
   const focus = useApp((state) => state.focus)
+  const waitingId = useApp((state) => state.pending.find((pending) => pending.chatId === chatId)?.id)
   const scroller = useRef<HTMLDivElement>(null)
   const top = useRef<HTMLDivElement>(null)
   const { isFarUp, follow, release } = useFollowing(scroller)
@@ -40,6 +41,8 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
     focus && (focus.rowKey ?? rows.find(({ eventId, kind }) => eventId >= focus.eventId && kind !== 'thinking')?.key)
 
   useEffect(follow, [follow, lastMessage?.key])
+  // Whoever has answered a call wants to see what comes of it, wherever they had scrolled to decide.
+  useEffect(() => (waitingId ? follow : undefined), [follow, waitingId])
   useEffect(() => {
     if (focus) release()
   }, [focus, release])
@@ -57,7 +60,6 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
         aria-label="Conversation"
         aria-live="off"
         tabIndex={0}
-
         className="flex min-h-0 flex-1 flex-col overflow-y-auto [scrollbar-gutter:stable_both-edges]"
       >
         <div className="column shrink-0 grow py-4">

@@ -41,10 +41,7 @@ export function FindBar(): ReactNode {
   }, [words, eventId, rowKey, occurrence])
 
   const step = (by: number): void => setAt((at + by + places.length) % Math.max(1, places.length))
-  function close(): void {
-    useApp.setState({ isFinding: false, highlight: '', focus: undefined })
-    document.getElementById('message')?.focus()
-  }
+  const close = (): void => useApp.setState({ isFinding: false, highlight: '', focus: undefined })
 
   return (
     <search

@@ -9,14 +9,19 @@ import { Button } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { Switch } from '../ui/Field.tsx'
 import { formatTokens } from '../ui/format.ts'
+import { usePaged } from '../ui/paged.tsx'
 import { Popover } from '../ui/Popover.tsx'
 
 type Off = NonNullable<ChatOptions['off']>[string] | undefined
 
 const tokensOf = (tools: ToolOutline[]): string =>
   `${formatTokens(tools.reduce((sum, { tokens }) => sum + tokens, 0))} tokens`
-const toolsOn = ({ tools = [] }: ServerSummary, off: Off): ToolOutline[] =>
-  off === true ? [] : tools.filter(({ name }) => !off?.includes(name))
+
+function toolsOn({ tools = [] }: ServerSummary, off: Off): ToolOutline[] {
+  if (off === true) return []
+  const names = new Set(off)
+  return tools.filter(({ name }) => !names.has(name))
+}
 
 function ServerSwitches({
   server,
@@ -29,7 +34,8 @@ function ServerSwitches({
 }): ReactNode {
   const { name, tools = [] } = server
   const on = toolsOn(server, off)
-  const isOn = (tool: ToolOutline): boolean => on.includes(tool)
+  const inUse = new Set(on)
+  const { shown, showMore } = usePaged(tools)
   const summary = (
     <>
       <span className="min-w-0 flex-1 truncate font-medium">{name}</span>
@@ -41,19 +47,22 @@ function ServerSwitches({
   return (
     <li className="grid grid-cols-[minmax(0,1fr)_auto] items-start gap-1 *:last:mt-0.5">
       <Disclosure summary={summary}>
-        {tools.map((tool) => (
+        {shown.map((tool) => (
           <div key={tool.name} className="-my-1 flex items-center gap-2">
             <span className="min-w-0 flex-1 truncate font-mono text-xs">{tool.name}</span>
             <span className="text-xs text-muted">{formatTokens(tool.tokens)}</span>
             <Switch
               label={`Use ${tool.name}`}
-              checked={isOn(tool)}
+              checked={inUse.has(tool)}
               onChange={(use) =>
-                onChange(tools.filter((other) => (other === tool ? !use : !isOn(other))).map((other) => other.name))
+                onChange(
+                  tools.filter((other) => (other === tool ? !use : !inUse.has(other))).map((other) => other.name),
+                )
               }
             />
           </div>
         ))}
+        {showMore}
       </Disclosure>
       <Switch label={`Use ${name}`} checked={off !== true} onChange={(use) => onChange(use ? undefined : true)} />
     </li>

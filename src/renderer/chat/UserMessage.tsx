@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight, Pencil } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import type { Row } from '../../shared/transcript.ts'
 import { useTask } from '../actions.ts'
 import { request } from '../bridge.ts'
@@ -9,6 +9,7 @@ import { Failure } from '../ui/Banner.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { CopyButton } from '../ui/CopyButton.tsx'
 import { Attachments } from './Attachments.tsx'
+import { isComposing, sendOnEnter } from './send-key.ts'
 
 interface Props {
   chatId: string
@@ -17,19 +18,32 @@ interface Props {
 
 const NOT_UNDONE = 'Calls that ran on another branch are not undone.'
 
+function focusAtEnd(box: HTMLTextAreaElement | null): void {
+  box?.focus()
+  box?.setSelectionRange(box.value.length, box.value.length)
+}
+
 function Editor({ chatId, row, onDone }: Props & { onDone: () => void }): ReactNode {
   const [text, setText] = useState(row.text)
   const task = useTask()
   const send = (): void => task.run(() => request('chat.resend', { chatId, eventId: row.eventId, text }))
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isComposing(event)) return
+    // Changed text is given up only by "Cancel".
+    if (event.key === 'Escape' && text === row.text) onDone()
+    sendOnEnter(event, send)
+  }
+
   return (
     <div className="my-3 flex flex-col gap-2">
       <textarea
-        autoFocus
+        ref={focusAtEnd}
         aria-label="Edited text"
         dir="auto"
         value={text}
         onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && onDone()}
+        onKeyDown={onKeyDown}
         className="input field-sizing-content max-h-80 resize-none text-base"
       />
       <Failure error={task.error} />
@@ -47,6 +61,12 @@ function Editor({ chatId, row, onDone }: Props & { onDone: () => void }): ReactN
 function Versions({ chatId, row }: Props): ReactNode {
   const versions = useApp((state) => state.transcript.versions[row.eventId])
   const isRunning = useApp((state) => state.chat?.running)
+  const switcher = useRef<HTMLDivElement>(null)
+  useLayoutEffect(() => {
+    // A switch of branch replaces this row, and the button that had the focus with it.
+    if (useApp.getState().focus?.eventId === row.eventId && document.activeElement === document.body)
+      switcher.current?.focus()
+  }, [row.eventId])
   if (!versions) return undefined
   const at = versions.indexOf(row.eventId)
   const go = (by: number) => ({
@@ -54,7 +74,7 @@ function Versions({ chatId, row }: Props): ReactNode {
     onClick: () => openChat({ chatId, eventId: versions[at + by] }),
   })
   return (
-    <div className="flex items-center justify-end text-xs text-muted">
+    <div ref={switcher} tabIndex={-1} className="flex items-center justify-end text-xs text-muted outline-none">
       <span className="mr-1">{NOT_UNDONE}</span>
       <IconButton icon={ChevronLeft} label="Earlier branch" {...go(-1)} />
       <span className="whitespace-nowrap">

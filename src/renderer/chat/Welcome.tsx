@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { focusMessageBox } from '../focus.ts'
 import { useServers } from '../query.ts'
 import { Logo } from '../ui/Logo.tsx'
 import { setDraft } from './draft.ts'
@@ -17,7 +18,7 @@ export function Welcome(): ReactNode {
 
   function suggest(text: string): void {
     setDraft({ text })
-    document.getElementById('message')?.focus()
+    focusMessageBox()
   }
 
   return (

@@ -59,7 +59,9 @@ export function sendDraft(): void {
   saving = undefined
   useApp.setState({ draft: EMPTY_DRAFT, highlight: '' })
   request('chat.send', { chatId: chat.id, draft }).catch((error: unknown) => {
-    useApp.setState((state) => ({ draft: joinDrafts(draft, state.draft) }))
+    const now = useApp.getState()
+    if (now.chat?.id === chat.id) setDraft(joinDrafts(draft, now.draft))
+    else act('chat.saveDraft', { chatId: chat.id, draft })
     showProblem(error)
   })
 }

@@ -46,7 +46,8 @@ interface Suggestions {
 
 export function useSuggestions(chatId: string, text: string): Suggestions {
   const [dismissedAt, setDismissedAt] = useState<string>()
-  const [chosen, setChosen] = useState<Offer>()
+  const [chosen, setChosen] = useState<{ offer: Offer; textBefore: string }>()
+  if (dismissedAt !== undefined && dismissedAt !== text) setDismissedAt(undefined)
   const typed = dismissedAt === text ? undefined : /^\/\S*$|(?<=^|\s)@\S*$/.exec(text.slice(-200))?.[0]
   const kind = typed === undefined ? undefined : typed.startsWith('/') ? 'prompts' : 'resources'
   const listings = Object.entries(useListings(kind))
@@ -59,8 +60,8 @@ export function useSuggestions(chatId: string, text: string): Suggestions {
       label: 'prompt' in offer ? `/${name}` : name,
       detail: [offer.server, address ?? description].filter(Boolean).join(' · '),
       choose() {
-        setDraft({ text: text.slice(0, -(typed?.length ?? 0)) })
-        setChosen(offer)
+        setDismissedAt(text)
+        setChosen({ offer, textBefore: text.slice(0, -(typed?.length ?? 0)) })
       },
     }
   }
@@ -73,7 +74,11 @@ export function useSuggestions(chatId: string, text: string): Suggestions {
   })
   const wanted = typed?.slice(1).toLowerCase() ?? ''
   const matches = offers.map(toChoice).filter(({ key, label }) => `${key} ${label}`.toLowerCase().includes(wanted))
-  const choices = useChoices('suggestions', kind === 'prompts' ? 'Prompts' : 'Resources', matches.slice(0, MAX_SHOWN))
+  // A path or a person's name may occur within an offer by chance. Enter takes only one whose own name it begins.
+  const isMeant = ({ key, label }: Choice): boolean =>
+    [label.replace(/^\//, ''), key.split(/[ /]/).at(-1)].some((name) => name?.toLowerCase().startsWith(wanted))
+  const shown = [...matches.filter(isMeant), ...matches.filter((choice) => !isMeant(choice))].slice(0, MAX_SHOWN)
+  const choices = useChoices('suggestions', kind === 'prompts' ? 'Prompts' : 'Resources', shown, shown.some(isMeant))
   const notes = listings.flatMap(([server, listing]) =>
     typeof listing === 'object' ? [] : [`${server}: ${listing ?? 'loading…'}`],
   )
@@ -99,7 +104,14 @@ export function useSuggestions(chatId: string, text: string): Suggestions {
           </div>
         )}
         <Suspense>
-          {chosen && <OfferDialog offer={chosen} chatId={chatId} onClose={() => setChosen(undefined)} />}
+          {chosen && (
+            <OfferDialog
+              offer={chosen.offer}
+              chatId={chatId}
+              onUse={() => setDraft({ text: chosen.textBefore })}
+              onClose={() => setChosen(undefined)}
+            />
+          )}
         </Suspense>
       </>
     ),

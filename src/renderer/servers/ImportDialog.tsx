@@ -23,17 +23,26 @@ interface ImportDialogProps {
 export function ImportDialog({ path, servers, onClose }: ImportDialogProps): ReactNode {
   const [source, setSource] = useState<Input<'import.preview'>>(path ? { path } : { text: '' })
   const found = useQuery('import.find', undefined).value ?? []
-  const { value: preview, error } = useQuery('import.preview', source)
+  const { value: preview, error, isStale } = useQuery('import.preview', source)
   const [picked, setPicks] = useState<Picks>()
-  const picks = picked && picked.id === preview?.id ? picked : { id: preview?.id ?? '', on: {}, names: {}, inputs: {} }
+  // Ticks and names go by position, so they hold for one preview. Values go by name, and are kept.
+  const picks =
+    picked && picked.id === preview?.id
+      ? picked
+      : { id: preview?.id ?? '', on: {}, names: {}, inputs: picked?.inputs ?? {} }
   const chosen = preview ? chosenServers(preview, picks, servers).filter(({ isOn }) => isOn) : []
   const picker = useRef<HTMLInputElement>(null)
   const task = useTask()
   const text = 'text' in source ? source.text : ''
   const isBlank = 'text' in source && text.trim() === ''
 
+  function read(next: typeof source): void {
+    setSource(next)
+    task.reset()
+  }
+
   const readFile = (file: string): void =>
-    isBundleFile(file) ? useApp.setState({ droppedPath: file }) : setSource({ path: file })
+    isBundleFile(file) ? useApp.setState({ droppedPath: file }) : read({ path: file })
 
   async function add(): Promise<void> {
     await request('import.add', {
@@ -47,9 +56,12 @@ export function ImportDialog({ path, servers, onClose }: ImportDialogProps): Rea
 
   const actions = (
     <>
-      <p className="flex-1 text-xs text-muted">Nothing runs until you add it.</p>
+      <p className="flex-1 text-xs text-muted">
+        {preview && preview.servers.length > 1 && `${chosen.length} of ${preview.servers.length} chosen. `}Nothing runs
+        until you add it.
+      </p>
       <Button onClick={onClose}>Cancel</Button>
-      <Button look="primary" type="submit" disabled={chosen.length === 0 || task.isBusy}>
+      <Button look="primary" type="submit" disabled={chosen.length === 0 || isStale || task.isBusy}>
         Add servers
       </Button>
     </>
@@ -64,19 +76,20 @@ export function ImportDialog({ path, servers, onClose }: ImportDialogProps): Rea
     >
       <Field label="Paste a config" hint="A whole file, a piece of one, or a code block from a README.">
         <textarea
-          rows={4}
+          rows={'path' in source ? 1 : 4}
           spellCheck={false}
           placeholder={'{ "mcpServers": { … } }'}
           value={text}
-          onChange={(event) => setSource({ text: event.target.value })}
+          onChange={(event) => read({ text: event.target.value })}
           className="input machine resize-none"
         />
       </Field>
-      <div className="flex flex-col gap-1.5">
+      {/* It makes room for the preview of what was pasted. */}
+      <div hidden={text.trim() !== ''} className="flex flex-col gap-1.5">
         <p className="font-medium">Or read a file</p>
         <div className="flex flex-wrap gap-2">
           {found.map((config) => (
-            <Button key={config.path} title={config.path} onClick={() => setSource({ path: config.path })}>
+            <Button key={config.path} title={config.path} onClick={() => read({ path: config.path })}>
               {config.host}
               <span className="font-normal text-muted">{config.path.split(/[\\/]/).at(-1)}</span>
             </Button>
@@ -94,7 +107,10 @@ export function ImportDialog({ path, servers, onClose }: ImportDialogProps): Rea
           ref={picker}
           hidden
           type="file"
-          onChange={({ target }) => target.files?.[0] && readFile(pathOf(target.files[0]))}
+          onChange={({ target }) => {
+            if (target.files?.[0]) readFile(pathOf(target.files[0]))
+            target.value = ''
+          }}
         />
       </div>
       {preview && <ImportPreviewView preview={preview} picks={picks} servers={servers} onChange={setPicks} />}

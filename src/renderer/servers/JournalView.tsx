@@ -8,6 +8,7 @@ import { CopyButton } from '../ui/CopyButton.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { Empty } from '../ui/Empty.tsx'
 import { ExactBlock } from '../ui/Exact.tsx'
+import { FilterBox } from '../ui/Field.tsx'
 import { useFollowing } from '../ui/follow.ts'
 import { formatDuration } from '../ui/format.ts'
 
@@ -88,14 +89,7 @@ export function JournalView({ server, which }: { server: string; which: 'log' | 
   return (
     <>
       <div className="flex items-center justify-between gap-2">
-        <input
-          type="search"
-          aria-label={`Search the ${which}`}
-          placeholder={`Search the ${which}`}
-          value={query}
-          onChange={(event) => setQuery(event.target.value)}
-          className="input max-w-56"
-        />
+        <FilterBox label={`Search the ${which}`} value={query} onChange={setQuery} />
         <CopyButton text={asText} label="Copy these lines" />
       </div>
       <Failure error={error} />

@@ -1,5 +1,5 @@
 // Fills in a prompt or previews a resource, and puts it into the message box.
-import { type ReactNode, useId, useState } from 'react'
+import { type ReactNode, useEffect, useId, useRef, useState } from 'react'
 import type { Input } from '../../shared/contract.ts'
 import type { CompletionTarget, PromptInfo, ResourceInfo } from '../../shared/offers.ts'
 import { useTask } from '../actions.ts'
@@ -39,6 +39,7 @@ function Argument({ server, target, argument, values, isActive, onFocus, onChang
     useId(),
     `Values for ${name}`,
     offered.map((label) => ({ key: label, label, choose: () => onChange(label) })),
+    offered[0]?.toLowerCase().startsWith(value.toLowerCase()),
   )
   return (
     <div>
@@ -64,20 +65,23 @@ function Preview(resource: Input<'offers.read'>): ReactNode {
   return parts ? <Parts parts={parts} /> : error ? <Failure error={error} /> : <Loading />
 }
 
-export default function OfferDialog({
-  offer,
-  chatId,
-  onClose,
-}: {
+interface OfferDialogProps {
   offer: Offer
   chatId: string
+  /** Called just before the offer goes into the message box. */
+  onUse?: () => void
   onClose: () => void
-}): ReactNode {
+}
+
+export default function OfferDialog({ offer, chatId, onUse, onClose }: OfferDialogProps): ReactNode {
   const { server } = offer
   const [values, setValues] = useState<Values>({})
   const [previewed, setPreviewed] = useState<Values>()
   const [active, setActive] = useState(0)
   const task = useTask()
+  // A slow server may answer after the user has closed this and written on.
+  const isOpen = useRef(true)
+  useEffect(() => () => void (isOpen.current = false), [])
   const isPrompt = 'prompt' in offer
   const { name, description } = isPrompt ? offer.prompt : offer.resource
   const target: CompletionTarget = isPrompt
@@ -98,6 +102,8 @@ export default function OfferDialog({
             values: isTemplate ? values : undefined,
           }),
         }
+    if (!isOpen.current) return
+    onUse?.()
     addToDraft(chatId, draft)
     onClose()
     goTo({ name: 'chat' })

@@ -3,32 +3,33 @@ import { type ReactNode, useState } from 'react'
 import { useQuery } from '../query.ts'
 import { useApp } from '../state.ts'
 import { Failure } from '../ui/Banner.tsx'
-import { Button } from '../ui/Button.tsx'
 import { Empty, Loading } from '../ui/Empty.tsx'
+import { usePaged } from '../ui/paged.tsx'
 import OfferDialog, { type Offer } from './OfferDialog.tsx'
-
-const PAGE = 100
 
 export function OfferList({ server, kind }: { server: string; kind: 'Resources' | 'Prompts' }): ReactNode {
   const { value, error } = useQuery('offers.list', { server }, 'offers')
   const chatId = useApp((state) => state.chat?.id ?? '')
   const [chosen, setChosen] = useState<Offer>()
-  const [limit, setLimit] = useState(PAGE)
-  if (!value) return error ? <Failure error={error} /> : <Loading />
-
-  const rows =
+  const rows: { offer: Offer; name: string; detail?: string }[] =
     kind === 'Prompts'
-      ? value.prompts.map((prompt) => ({
+      ? (value?.prompts ?? []).map((prompt) => ({
           offer: { server, prompt },
           name: `/${prompt.name}`,
           detail: prompt.description,
         }))
-      : value.resources.map((resource) => ({ offer: { server, resource }, name: resource.name, detail: resource.uri }))
+      : (value?.resources ?? []).map((resource) => ({
+          offer: { server, resource },
+          name: resource.name,
+          detail: resource.uri,
+        }))
+  const { shown, showMore } = usePaged(rows)
+  if (!value) return error ? <Failure error={error} /> : <Loading />
   if (rows.length === 0) return <Empty icon={Files} title={`It offers no ${kind.toLowerCase()}`} />
   return (
     <>
       <ul aria-label={kind} className="-mx-1.5">
-        {rows.slice(0, limit).map(({ offer, name, detail }, index) => (
+        {shown.map(({ offer, name, detail }, index) => (
           <li key={index}>
             <button
               type="button"
@@ -41,11 +42,7 @@ export function OfferList({ server, kind }: { server: string; kind: 'Resources' 
           </li>
         ))}
       </ul>
-      {rows.length > limit && (
-        <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
-          Show more
-        </Button>
-      )}
+      {showMore}
       {chosen && <OfferDialog offer={chosen} chatId={chatId} onClose={() => setChosen(undefined)} />}
     </>
   )

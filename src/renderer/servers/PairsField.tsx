@@ -1,9 +1,8 @@
 import { Lock, LockOpen, Plus, X } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
 import { looksSecret } from '../../shared/secret-names.ts'
-import { holdsReference } from '../../shared/servers.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
-import type { Pair } from './form-values.ts'
+import { isStoredSecret, type Pair } from './form-values.ts'
 
 type SecretInputProps = Omit<ComponentProps<'input'>, 'value' | 'onChange'> & {
   value: string
@@ -13,7 +12,7 @@ type SecretInputProps = Omit<ComponentProps<'input'>, 'value' | 'onChange'> & {
 
 /** A stored secret never comes back to the window, so its box is empty until a new one is typed. */
 export function SecretInput({ value, isSecret, onChange, ...props }: SecretInputProps): ReactNode {
-  const isStored = isSecret && holdsReference(value)
+  const isStored = isStoredSecret(value)
   return (
     <input
       type={isSecret && !value.includes('${') ? 'password' : 'text'}
@@ -36,7 +35,8 @@ interface PairsFieldProps {
 
 export function PairsField({ label, noun, pairs, onChange }: PairsFieldProps): ReactNode {
   function row(pair: Pair, index: number): ReactNode {
-    const isSecret = pair.secret ?? looksSecret(pair.name)
+    const isStored = isStoredSecret(pair.value)
+    const isSecret = isStored || (pair.secret ?? looksSecret(pair.name))
     const change = (changed: Partial<Pair>): void => onChange(pairs.with(index, { ...pair, ...changed }))
     function setName(typed: string): void {
       // A pasted `NAME=value` or `Name: value` fills both boxes.
@@ -57,11 +57,13 @@ export function PairsField({ label, noun, pairs, onChange }: PairsFieldProps): R
           aria-label={`Value ${index + 1}`}
           value={pair.value}
           isSecret={isSecret}
-          onChange={(value) => change({ value })}
+          onChange={(value) => change({ value: value || (pair.stored ?? '') })}
         />
         <IconButton
           icon={isSecret ? Lock : LockOpen}
           label="Keep as a secret"
+          title={isStored ? 'A stored secret cannot be shown. Type a new value to unlock it.' : 'Keep as a secret'}
+          disabled={isStored}
           aria-pressed={isSecret}
           className={isSecret ? 'text-accent!' : ''}
           onClick={() => change({ secret: !isSecret })}

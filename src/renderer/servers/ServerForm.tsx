@@ -3,7 +3,6 @@ import type { ServerConfig } from '../../shared/server-config.ts'
 import {
   DEFAULT_START_SECONDS,
   DEFAULT_TOOL_SECONDS,
-  maskReferences,
   needsPlainHttpConsent,
   type ServerFacts,
   type ServerSummary,
@@ -15,11 +14,11 @@ import { askAboutServerSecrets } from '../settings/secret-storage.ts'
 import { goTo, useApp } from '../state.ts'
 import { Button } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
-import { Exact } from '../ui/Exact.tsx'
 import { Checkbox, Field, Select } from '../ui/Field.tsx'
 import { Modal } from '../ui/Modal.tsx'
 import { type FormValues, isRemote, toConfig, toValues } from './form-values.ts'
 import { PairsField, SecretInput } from './PairsField.tsx'
+import { SplitCommand } from './SplitCommand.tsx'
 
 /** A new server, a copy, or, with `saved`, a change to one. */
 export interface Editing {
@@ -34,29 +33,6 @@ const TRANSPORTS = [
   ['sse', 'SSE'],
 ] as const
 
-function Split({
-  config: { command = '', args = [], env = {} },
-  typed,
-}: {
-  config: ServerConfig
-  typed: string
-}): ReactNode {
-  const assigned = Object.keys(env).filter((name) => typed.includes(`${name}=`))
-  return (
-    <ol aria-label="How it is split" className="flex flex-wrap items-center gap-1">
-      {[command, ...args].map((word, index) => (
-        <li
-          key={index}
-          className={`machine rounded-sm border px-1.5 ${index === 0 ? 'bg-accent-soft text-accent' : 'bg-sunken text-ink'}`}
-        >
-          <Exact text={maskReferences(word) || '""'} />
-        </li>
-      ))}
-      {assigned.length > 0 && <li>with {assigned.join(', ')} in its environment</li>}
-    </ol>
-  )
-}
-
 export function ServerForm({
   editing: { name, config: base, saved },
   onClose,
@@ -65,7 +41,7 @@ export function ServerForm({
   onClose: () => void
 }): ReactNode {
   const [values, setValues] = useState(() => toValues(name, base))
-  const [tested, setTested] = useState<ServerFacts>()
+  const [tested, setTested] = useState<{ values: FormValues; facts: ServerFacts }>()
   const [saving, testing] = [useTask(), useTask()]
   const config = toConfig(values, base)
   const remote = isRemote(values, base)
@@ -73,7 +49,15 @@ export function ServerForm({
 
   function change(changed: Partial<FormValues>): void {
     setValues({ ...values, ...changed })
+    if (testing.isBusy) act('server.cancelTest')
+    testing.reset()
+    if (saving.error) saving.reset()
+  }
+
+  async function test(): Promise<void> {
     setTested(undefined)
+    if (saving.error) saving.reset()
+    setTested({ values, facts: await request('server.test', { name: saved?.name ?? values.name, config }) })
   }
 
   async function save(): Promise<void> {
@@ -101,18 +85,14 @@ export function ServerForm({
 
   const actions = (
     <>
-      <Button
-        disabled={testing.isBusy || !values.target.trim()}
-        onClick={() =>
-          testing.run(async () => setTested(await request('server.test', { name: saved?.name ?? values.name, config })))
-        }
-      >
+      <Button disabled={!values.target.trim()} onClick={() => testing.run(test)}>
         Test
       </Button>
       <p role="status" className="min-w-0 flex-1 truncate text-muted">
         {testing.isBusy
           ? 'Connecting…'
-          : tested && `It works: ${count(tested.tools.length, 'tool')}, protocol ${tested.protocol}.`}
+          : tested?.values === values &&
+            `It works: ${count(tested.facts.tools.length, 'tool')}, protocol ${tested.facts.protocol}.`}
       </p>
       <Button onClick={onClose}>Cancel</Button>
       <Button look="primary" type="submit" disabled={saving.isBusy}>
@@ -133,7 +113,7 @@ export function ServerForm({
         label="Command or address"
         hint={
           !remote && config.command ? (
-            <Split config={config} typed={values.target} />
+            <SplitCommand config={config} typed={values.target} />
           ) : (
             !remote && 'Paste a whole command line, or the https address of a remote server.'
           )

@@ -9,10 +9,16 @@ import { STATES, targetOf } from './describe.ts'
 import { changeServer } from './server-actions.ts'
 import { ServerTrouble } from './ServerTrouble.tsx'
 
-export function ServerRow({ server, actions }: { server: ServerSummary; actions: MenuItem[] }): ReactNode {
+interface ServerRowProps {
+  server: ServerSummary
+  actions: MenuItem[]
+  onEdit: () => void
+}
+
+export function ServerRow({ server, actions, onEdit }: ServerRowProps): ReactNode {
   const { name, config, state, tools } = server
   return (
-    <li aria-label={name} className="flex flex-col p-1">
+    <li data-keeps-focus aria-label={name} className="flex flex-col p-1">
       <div className="flex items-center gap-1 pr-1">
         <a
           href="#server"
@@ -38,7 +44,7 @@ export function ServerRow({ server, actions }: { server: ServerSummary; actions:
         <Menu label={`Actions for ${name}`} items={actions} />
       </div>
       <div className="p-2 pt-1 empty:hidden">
-        <ServerTrouble server={server} />
+        <ServerTrouble server={server} onEdit={onEdit} />
       </div>
     </li>
   )

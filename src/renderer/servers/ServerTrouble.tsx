@@ -33,8 +33,11 @@ function SignIn({ server }: { server: string }): ReactNode {
 /** What stands between a server and running, with the next step. */
 export function ServerTrouble({
   server: { name, config, state, error, revision },
+  onEdit,
 }: {
   server: ServerSummary
+  /** Given where no other button for it is in view. */
+  onEdit?: () => void
 }): ReactNode {
   if (state === 'signed-out') return <SignIn server={name} />
   if (state === 'held') {
@@ -54,7 +57,12 @@ export function ServerTrouble({
     )
   }
   if (!error) return undefined
-  const retry = state === 'failed' && <Button onClick={() => act('server.restart', { server: name })}>Try again</Button>
+  const retry = state === 'failed' && (
+    <div className="flex gap-2">
+      {onEdit && <Button onClick={onEdit}>Edit</Button>}
+      <Button onClick={() => act('server.restart', { server: name })}>Try again</Button>
+    </div>
+  )
   return (
     <Banner tone={state === 'failed' ? 'failed' : 'attention'} actions={retry}>
       <div tabIndex={0} className="max-h-40 overflow-auto">

@@ -35,6 +35,8 @@ export default function ServersPage({ server: openName }: { server?: string }): 
   const servers = value?.servers ?? []
   const open = servers.find(({ name }) => name === openName)
 
+  const edit = (saved: ServerSummary): void => setEditing({ name: saved.name, config: saved.config, saved })
+
   function actionsFor(server: ServerSummary): MenuItem[] {
     const { name, config, state } = server
     const duplicate = (): void =>
@@ -46,7 +48,7 @@ export default function ServersPage({ server: openName }: { server?: string }): 
         config,
       })
     return [
-      { label: 'Edit', icon: Pencil, run: () => setEditing({ name, config, saved: server }) },
+      { label: 'Edit', icon: Pencil, run: () => edit(server) },
       ...(state === 'off' || state === 'held'
         ? []
         : [
@@ -97,7 +99,7 @@ export default function ServersPage({ server: openName }: { server?: string }): 
             )}
             <ul aria-label="Servers" className="divide-y rounded-lg border empty:hidden">
               {servers.map((server) => (
-                <ServerRow key={server.name} server={server} actions={actionsFor(server)} />
+                <ServerRow key={server.name} server={server} actions={actionsFor(server)} onEdit={() => edit(server)} />
               ))}
             </ul>
           </PageBody>

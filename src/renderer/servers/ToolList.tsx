@@ -6,16 +6,14 @@ import { Claims } from '../approval/CallDetails.tsx'
 import { AsJson } from '../ui/Arguments.tsx'
 import { Badge } from '../ui/Badge.tsx'
 import { Banner } from '../ui/Banner.tsx'
-import { Button } from '../ui/Button.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { Empty, Loading } from '../ui/Empty.tsx'
 import { Exact } from '../ui/Exact.tsx'
-import { Switch } from '../ui/Field.tsx'
+import { FilterBox, Switch } from '../ui/Field.tsx'
 import { formatTokens, previewOf } from '../ui/format.ts'
+import { usePaged } from '../ui/paged.tsx'
 import { changeServer } from './server-actions.ts'
 import { TryIt } from './TryIt.tsx'
-
-const PAGE = 100
 
 function switchTool(server: ServerSummary, tool: string, on: boolean): void {
   const { disabledTools = [], enabledTools } = server.config
@@ -62,7 +60,10 @@ function ToolRow({ server, tool }: { server: ServerSummary; tool: ToolDefinition
 
 export function ToolList({ server, facts }: { server: ServerSummary; facts?: ServerFacts }): ReactNode {
   const [query, setQuery] = useState('')
-  const [limit, setLimit] = useState(PAGE)
+  const listed = (facts?.tools ?? []).filter(({ name, description = '' }) =>
+    `${name} ${description}`.toLowerCase().includes(query.toLowerCase()),
+  )
+  const { shown, showMore } = usePaged(listed)
   if (!facts && server.state === 'starting') return <Loading>Waiting for the server to start…</Loading>
   if (!facts)
     return (
@@ -72,9 +73,6 @@ export function ToolList({ server, facts }: { server: ServerSummary; facts?: Ser
     )
 
   const { tools, setAside } = facts
-  const listed = tools.filter(({ name, description }) =>
-    `${name} ${description}`.toLowerCase().includes(query.toLowerCase()),
-  )
   return (
     <>
       {setAside.length > 0 && (
@@ -85,26 +83,14 @@ export function ToolList({ server, facts }: { server: ServerSummary; facts?: Ser
         </Banner>
       )}
       {tools.length === 0 && <Empty icon={Wrench} title="It offers no tools" />}
-      {tools.length > 10 && (
-        <input
-          type="search"
-          aria-label="Filter tools"
-          placeholder="Filter tools"
-          value={query}
-          onChange={(event) => setQuery(event.target.value)}
-          className="input max-w-56"
-        />
-      )}
+      {tools.length > 10 && <FilterBox label="Filter tools" value={query} onChange={setQuery} />}
       <ul aria-label="Tools" className="-ml-1.5">
-        {listed.slice(0, limit).map((tool) => (
+        {shown.map((tool) => (
           <ToolRow key={tool.name} server={server} tool={tool} />
         ))}
       </ul>
-      {listed.length > limit && (
-        <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
-          Show more
-        </Button>
-      )}
+      {query && listed.length === 0 && <Loading>No tool matches.</Loading>}
+      {showMore}
     </>
   )
 }

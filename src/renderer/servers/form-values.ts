@@ -2,12 +2,15 @@
 import { joinCommandLine, splitCommandLine } from '../../shared/command-line.ts'
 import { looksSecret } from '../../shared/secret-names.ts'
 import type { ServerConfig } from '../../shared/server-config.ts'
+import { holdsReference, SECRET_REFERENCE } from '../../shared/servers.ts'
 
 export interface Pair {
   name: string
   value: string
   /** Set where the user has overruled the guess from the name. */
   secret?: boolean
+  /** The reference to the stored secret that the value began as. */
+  stored?: string
 }
 
 export interface FormValues {
@@ -29,13 +32,23 @@ export interface FormValues {
   toolTimeout: string
 }
 
+/** Whether a value is a stored secret and no more, but for a scheme such as `Bearer`. */
+export function isStoredSecret(value: string): boolean {
+  return holdsReference(value) && /^(\w+ +)?$/.test(value.replaceAll(SECRET_REFERENCE, ''))
+}
+
 export function isRemote({ target }: FormValues, base: ServerConfig): boolean {
   return /^\s*https?:\/\//i.test(target) || target === base.url
 }
 
 export function toValues(name: string, config: ServerConfig): FormValues {
   const pairs = (values: Record<string, string> = {}): Pair[] =>
-    Object.entries(values).map(([key, value]) => ({ name: key, value, secret: config.secret?.[key] }))
+    Object.entries(values).map(([key, value]) => ({
+      name: key,
+      value,
+      secret: config.secret?.[key],
+      stored: isStoredSecret(value) ? value : undefined,
+    }))
   const { oauth = {} } = config
   return {
     name,

@@ -38,6 +38,7 @@ export function EndpointForm({ settings }: { settings: SettingsView }): ReactNod
   return (
     <form
       className="flex flex-col gap-3"
+      onChange={() => task.error && task.reset()}
       onSubmit={(event) => {
         event.preventDefault()
         task.run(connect)

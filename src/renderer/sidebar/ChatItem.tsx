@@ -22,7 +22,10 @@ function TitleBox({ id, title, onDone }: { id: string; title: string; onDone: ()
       onKeyDown={({ key, currentTarget, nativeEvent }) => {
         if (nativeEvent.isComposing) return
         if (key === 'Escape') currentTarget.value = title
-        if (key === 'Escape' || key === 'Enter') currentTarget.blur()
+        if (key !== 'Escape' && key !== 'Enter') return
+        // Or this Enter would go on to open the chat, whose link gets the focus.
+        nativeEvent.preventDefault()
+        currentTarget.blur()
       }}
       onBlur={({ target: { value } }) => {
         if (value.trim() && value !== title) act('chat.update', { chatId: id, title: value })
@@ -57,13 +60,14 @@ export const ChatItem = memo(function ChatItem({ id: chatId, title, pinned, runn
 
   if (isRenaming) {
     return (
-      <li>
+      <li data-keeps-focus>
         <TitleBox id={chatId} title={title} onDone={() => setRenaming(false)} />
       </li>
     )
   }
   return (
     <li
+      data-keeps-focus
       onContextMenu={(event) => event.preventDefault()}
       // On release, since the browser closes a popover when a press outside it ends.
       onAuxClick={(event) => event.button === 2 && event.currentTarget.querySelector('button')?.click()}
@@ -79,7 +83,9 @@ export const ChatItem = memo(function ChatItem({ id: chatId, title, pinned, runn
         }}
         className="flex h-full min-w-0 flex-1 cursor-default items-center gap-2 rounded-md px-2"
       >
-        <bdi className="truncate">{title}</bdi>
+        <bdi title={title} className="truncate">
+          {title}
+        </bdi>
         <span className="ml-auto flex">
           {isWaiting ? (
             <Dot tone="attention" label="Waiting for you" />

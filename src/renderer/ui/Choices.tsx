@@ -19,19 +19,21 @@ const reveal = (option: HTMLElement | null): void => {
   option?.scrollIntoView({ block: 'nearest' })
 }
 
-export function useChoices(id: string, label: string, choices: Choice[]): Steering {
+/** Without `isFirstMeant`, Enter chooses nothing until an arrow key has, and stays the text box's own. */
+export function useChoices(id: string, label: string, choices: Choice[], isFirstMeant = true): Steering {
   const [activeKey, setActiveKey] = useState<string>()
-  const active = Math.max(
-    0,
-    choices.findIndex(({ key }) => key === activeKey),
-  )
+  const steered = choices.findIndex(({ key }) => key === activeKey)
+  const active = steered === -1 && isFirstMeant ? 0 : steered
 
   function onKeyDown(event: KeyboardEvent): boolean {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
-    if (choices.length === 0 || event.nativeEvent.isComposing || (!step && event.key !== 'Enter')) return false
+    if (choices.length === 0 || event.nativeEvent.isComposing || event.shiftKey) return false
+    if (event.key === 'ArrowDown') setActiveKey(choices[(active + 1) % choices.length]?.key)
+    else if (event.key === 'ArrowUp') setActiveKey(choices.at(Math.max(active, 0) - 1)?.key)
+    else if (event.key === 'Enter' && choices[active]) {
+      setActiveKey(undefined)
+      choices[active].choose()
+    } else return false
     event.preventDefault()
-    if (step) setActiveKey(choices.at((active + step) % choices.length)?.key)
-    else choices[active]?.choose()
     return true
   }
 
@@ -57,6 +59,8 @@ export function useChoices(id: string, label: string, choices: Choice[]): Steeri
   return {
     list,
     onKeyDown,
-    inputProps: list ? { 'aria-controls': id, 'aria-activedescendant': `${id}-${active}` } : {},
+    inputProps: list
+      ? { 'aria-controls': id, 'aria-activedescendant': active === -1 ? undefined : `${id}-${active}` }
+      : {},
   }
 }

@@ -24,11 +24,7 @@ export function Disclosure({ summary, forceOpen = false, className = '', childre
   }
 
   return (
-    <details
-      open={isOpen}
-
-      className="min-w-0"
-    >
+    <details open={isOpen} className="min-w-0">
       <summary
         onClick={toggle}
         className={`flex min-h-7 items-center gap-2 rounded-md px-1.5 hover:bg-sunken ${className}`}

@@ -91,3 +91,22 @@ export function Select<Value extends string>({
     </select>
   )
 }
+
+interface FilterBoxProps {
+  label: string
+  value: string
+  onChange: (value: string) => void
+}
+
+export function FilterBox({ label, value, onChange }: FilterBoxProps): ReactNode {
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+      className="input max-w-56"
+    />
+  )
+}

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import { type ReactNode, useLayoutEffect, useRef } from 'react'
+import { type ReactNode, type SyntheticEvent, useLayoutEffect, useRef, useState } from 'react'
 import { Failure } from './Banner.tsx'
 import { IconButton } from './Button.tsx'
 
@@ -15,6 +15,7 @@ interface ModalProps {
 
 export function Modal({ title, onClose, actions, onSubmit, error, children }: ModalProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null)
+  const [input, setInput] = useState<'none' | 'entered' | 'warned'>('none')
   useLayoutEffect(() => {
     const element = dialog.current
     element?.showModal()
@@ -23,15 +24,24 @@ export function Modal({ title, onClose, actions, onSubmit, error, children }: Mo
     return () => element?.close()
   }, [])
 
+  function onEscape(event: SyntheticEvent): void {
+    // A file picker that is dismissed sends the same event.
+    if (event.target !== event.currentTarget) return
+    if (input !== 'entered' || !event.cancelable) return onClose()
+    event.preventDefault()
+    setInput('warned')
+  }
+
   return (
     <dialog
       ref={dialog}
       aria-label={title}
-      onCancel={(event) => event.target === event.currentTarget && onClose()}
+      onCancel={onEscape}
       className="mx-auto mt-[8vh] w-160 rounded-lg border bg-raised text-ink shadow-float backdrop:bg-scrim"
     >
       <form
         className="flex max-h-[84vh] flex-col"
+        onChange={() => onSubmit && setInput('entered')}
         onSubmit={(event) => {
           event.preventDefault()
           event.stopPropagation()
@@ -39,7 +49,12 @@ export function Modal({ title, onClose, actions, onSubmit, error, children }: Mo
         }}
       >
         <div className="flex shrink-0 items-center gap-2 border-b py-2 pr-2 pl-4">
-          <h2 className="flex-1 truncate text-base font-semibold">{title}</h2>
+          <h2 title={title} className="line-clamp-2 min-w-0 flex-1 text-base font-semibold wrap-anywhere">
+            {title}
+          </h2>
+          <p aria-live="polite" className="text-xs text-attention">
+            {input === 'warned' && 'Press Escape again to discard what you entered.'}
+          </p>
           <IconButton icon={X} label="Close" onClick={onClose} />
         </div>
         <div tabIndex={0} className="flex min-h-0 flex-col gap-4 overflow-auto p-4 *:shrink-0">

@@ -1,5 +1,8 @@
 import type { KeyboardEvent, ReactNode } from 'react'
 
+/** A new page takes the focus, so that it is announced and Tab starts in it. */
+const takeFocus = (heading: HTMLElement | null): void => heading?.focus()
+
 export function PageHeader({
   title,
   before,
@@ -12,7 +15,7 @@ export function PageHeader({
   return (
     <div className="flex h-11 shrink-0 items-center gap-2 border-b pr-3 pl-5">
       {before}
-      <h1 className="min-w-0 flex-1 truncate font-semibold">
+      <h1 ref={takeFocus} tabIndex={-1} className="min-w-0 flex-1 truncate font-semibold outline-none">
         <bdi>{title}</bdi>
       </h1>
       {children}
