@@ -14,9 +14,9 @@ import { FilterBox } from '../ui/Field.tsx'
 import { usePaged } from '../ui/paged.tsx'
 import { showProblem, showToast } from '../ui/toast-store.ts'
 
-/** Only a rule that restricts can be brought back: saving an allow anew would bind it to tools that may have changed. */
+/** Undo saves the rule anew, which would bind an allow to tools that may have changed, and lose a rule's chat. */
 function revoke(rule: ListedRule): void {
-  const undo = rule.effect === 'allow' ? undefined : () => act('rules.save', { rule })
+  const undo = rule.effect === 'allow' || rule.chatId ? undefined : () => act('rules.save', { rule })
   request('rules.remove', { id: rule.id }).then(
     () => showToast(`Revoked: ${shorten(describeRule(rule), 120)}`, undo),
     showProblem,

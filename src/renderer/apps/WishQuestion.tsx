@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { formatBytes } from '../../shared/text.ts'
 import { request } from '../bridge.ts'
+import { sendBesideDraft } from '../chat/draft.ts'
 import { ExactBlock } from '../ui/Exact.tsx'
 import { Question } from './Question.tsx'
 import type { Wish } from './wishes.ts'
@@ -23,7 +24,7 @@ export async function grant(wish: Wish, chatId: string): Promise<void> {
     case 'link':
       return request('app.openLink', { url: wish.url })
     case 'message':
-      return request('chat.send', { chatId, draft: { text: wish.text, attachments: [] } })
+      return sendBesideDraft(chatId, wish.text)
     case 'download':
       for (const file of wish.files) await request('apps.save', file)
   }

@@ -1,6 +1,7 @@
 import { ArrowDown } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
 import type { Delta } from '../../shared/chats.ts'
+import type { Pending } from '../../shared/pending.ts'
 import { blockKey, type Row } from '../../shared/transcript.ts'
 import { useApp } from '../state.ts'
 import { IconButton } from '../ui/Button.tsx'
@@ -22,12 +23,17 @@ function streamingRows(streaming: Delta[], parent: number | null): Row[] {
   )
 }
 
+/** Its outcome shows in the app, which may be anywhere in the chat. */
+const isFromApp = (pending: Pending): boolean => pending.kind === 'approval' && pending.origin === 'app'
+
 export function Conversation({ chatId }: { chatId: string }): ReactNode {
   const { rows, lastEvent, firstEvent, hasEarlier } = useApp((state) => state.transcript)
   const streaming = useApp((state) => state.streaming)
   const isRunning = useApp((state) => state.chat?.running ?? false)
   const focus = useApp((state) => state.focus)
-  const waitingId = useApp((state) => state.pending.find((pending) => pending.chatId === chatId)?.id)
+  const waitingId = useApp(
+    (state) => state.pending.find((pending) => pending.chatId === chatId && !isFromApp(pending))?.id,
+  )
   const scroller = useRef<HTMLDivElement>(null)
   const top = useRef<HTMLDivElement>(null)
   const { isFarUp, follow, release } = useFollowing(scroller)

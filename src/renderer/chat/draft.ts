@@ -52,6 +52,12 @@ export async function attachFiles(files: File[]): Promise<void> {
   }
 }
 
+/** Sends words that are not those of the message box. Every send empties the stored draft, so it is saved again. */
+export async function sendBesideDraft(chatId: string, text: string): Promise<void> {
+  await request('chat.send', { chatId, draft: { text, attachments: [] } })
+  setDraft({})
+}
+
 export function sendDraft(): void {
   const { chat, draft } = useApp.getState()
   if (!chat || isEmptyDraft(draft)) return

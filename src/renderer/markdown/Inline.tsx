@@ -1,10 +1,9 @@
 import { decodeHTMLStrict } from 'entities/decode'
 import type { Links, MarkedToken, Token, Tokens } from 'marked'
 import { createContext, memo, use, type ReactNode } from 'react'
+import { isOpenable } from '../../shared/links.ts'
 import { lexInline } from './lexer.ts'
 import { SelectableText } from './SelectableText.tsx'
-
-const OPENABLE_PROTOCOLS = new Set(['http:', 'https:', 'mailto:'])
 
 export const Definitions = createContext<Links | undefined>(undefined)
 
@@ -50,11 +49,10 @@ function Link({ token }: { token: Tokens.Link | Tokens.Image }): ReactNode {
   const address = isAutolink ? token.href : decodeHTMLStrict(token.href)
   const label = isAutolink ? token.text : token.text.trim() === '' ? address : drawAll(token.tokens, true)
 
-  const url = URL.parse(address)
-  if (!url || !OPENABLE_PROTOCOLS.has(url.protocol)) return label
+  if (!isOpenable(address)) return label
 
   // The parsed address spells out look-alike letters and invisible characters.
-  const { href } = url
+  const { href } = new URL(address)
   const isLabelled = ![token.text, `${token.text}/`, `mailto:${token.text}`].includes(href)
   return (
     <a href={href} target="_blank" rel="noreferrer" title={href} data-labelled={isLabelled || undefined}>
