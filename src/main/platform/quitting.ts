@@ -1,3 +1,4 @@
+import { flushCompileCache } from 'node:module'
 import { app, type BrowserWindow, dialog } from 'electron'
 import { count } from '../../shared/text.ts'
 import type { Core } from '../core.ts'
@@ -19,6 +20,7 @@ export function handleQuitting(window: BrowserWindow, core: Core | undefined): v
     try {
       await core?.close()
     } finally {
+      flushCompileCache()
       app.exit(0)
     }
   }
