@@ -1,9 +1,15 @@
 import { TriangleAlert } from 'lucide-react'
-import { createElement, lazy, type ReactNode, Suspense } from 'react'
+import { createElement, type ReactNode } from 'react'
 import { APPROVAL_KEYS, type Command, COMMANDS } from '../shared/commands.ts'
+import { ApprovalsPage } from './approval/ApprovalsPage.tsx'
 import { ChatPage } from './chat/ChatPage.tsx'
 import { openWaitingChat, runCommand } from './commands.ts'
 import { useFileDrop } from './drop.ts'
+import { Palette } from './palette/Palette.tsx'
+import { Shortcuts } from './palette/Shortcuts.tsx'
+import { ServersPage } from './servers/ServersPage.tsx'
+import { SecretStorageDialog } from './settings/SecretStorageDialog.tsx'
+import { SettingsPage } from './settings/SettingsPage.tsx'
 import { Sidebar } from './sidebar/Sidebar.tsx'
 import { type Page, useApp } from './state.ts'
 import { Boundary } from './ui/Boundary.tsx'
@@ -11,13 +17,10 @@ import { Empty } from './ui/Empty.tsx'
 import { useKeys } from './ui/keys.ts'
 import { Toasts } from './ui/Toasts.tsx'
 
-const ServersPage = lazy(() => import('./servers/ServersPage.tsx'))
-const ApprovalsPage = lazy(() => import('./approval/ApprovalsPage.tsx'))
-const SettingsPage = lazy(() => import('./settings/SettingsPage.tsx'))
 const OVERLAYS = {
-  palette: lazy(() => import('./palette/Palette.tsx')),
-  shortcuts: lazy(() => import('./palette/Shortcuts.tsx')),
-  'secret-storage': lazy(() => import('./settings/SecretStorageDialog.tsx')),
+  palette: Palette,
+  shortcuts: Shortcuts,
+  'secret-storage': SecretStorageDialog,
 }
 
 const SHORTCUTS = Object.fromEntries(
@@ -61,14 +64,11 @@ export function App(): ReactNode {
     <div className="flex h-screen">
       <Sidebar />
       <main className="relative flex min-w-0 flex-1 flex-col">
-        <Boundary key={page.name}>
-          <Suspense>{pageView(page)}</Suspense>
-        </Boundary>
+        <Boundary key={page.name}>{pageView(page)}</Boundary>
         <Toasts />
       </main>
-      <Suspense>
-        {overlay && createElement(OVERLAYS[overlay], { onClose: () => useApp.setState({ overlay: undefined }) })}
-      </Suspense>
+
+      {overlay && createElement(OVERLAYS[overlay], { onClose: () => useApp.setState({ overlay: undefined }) })}
     </div>
   )
 }

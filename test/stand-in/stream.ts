@@ -60,7 +60,7 @@ export async function stream(
     if (block.type === 'tool_use') sendDelta(deltaOf(block, ''))
     for (const piece of pieces(streamedText(block), deltaSize)) {
       // Timers can fire a little early.
-      while (due > now() && !response.destroyed) await sleep(Math.min(due - now(), 100))
+      while (due > now() && !response.destroyed) await sleep(Math.max(0, Math.min(due - now(), 100)))
       if (response.destroyed) return
       const hasRoom = sendDelta(deltaOf(block, piece))
       timing.lastDeltaAt = now()

@@ -1,8 +1,7 @@
 import type { Publish, Update } from '../../shared/updates.ts'
 
-/** Streams and logs can wait two frames. Anything else goes as soon as the work in hand is done. */
-const STREAM_MS = 33
-const PROMPT_MS = 8
+/** Two frames. Only what waits for the user goes sooner, and whatever a request of the window has caused. */
+const BATCH_MS = 33
 
 export interface Outbox {
   publish: Publish
@@ -12,10 +11,10 @@ export interface Outbox {
 /** Gathers updates, so that a burst of them costs the window one redraw. */
 export function createOutbox(send: (updates: Update[]) => void): Outbox {
   let updates: Update[] = []
-  let timer: { handle: NodeJS.Timeout; due: number } | undefined
+  let timer: NodeJS.Timeout | undefined
 
   function flush(): void {
-    clearTimeout(timer?.handle)
+    clearTimeout(timer)
     timer = undefined
     if (updates.length > 0) send(updates)
     updates = []
@@ -39,12 +38,8 @@ export function createOutbox(send: (updates: Update[]) => void): Outbox {
     flush,
     publish(update) {
       add(update)
-      const canWait = ['delta', 'progress', 'changed'].includes(update.type)
-      const delay = update.type === 'pending' ? 0 : canWait ? STREAM_MS : PROMPT_MS
-      const due = performance.now() + delay
-      if (timer && timer.due <= due) return
-      clearTimeout(timer?.handle)
-      timer = { handle: setTimeout(flush, delay), due }
+      if (update.type === 'pending') setImmediate(flush)
+      else timer ??= setTimeout(flush, BATCH_MS)
     },
   }
 }

@@ -12,7 +12,7 @@ import { createOutbox } from './outbox.ts'
 import { handleQuitting } from './quitting.ts'
 
 /** Servers start once the window has had the processor to itself for its first paint. */
-const WARM_AFTER_MS = 150
+const WARM_AFTER_MS = 300
 
 export type Handle = (channel: unknown, input: unknown) => Promise<Response>
 

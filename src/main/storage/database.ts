@@ -8,9 +8,15 @@ export interface Database {
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[]
   /** All of `work` reaches the disk, or none. Transactions may nest. */
   transaction<T>(work: () => T): T
+  /**
+   * A commit survives any crash of the app at once, and a power cut a moment later. What `work` commits survives
+   * both before this returns.
+   */
+  durably<T>(work: () => T): T
   close(): void
 }
 
+const FLUSH_AFTER_MS = 250
 const SQLITE_FULL = 13
 const SQLITE_DAMAGED = [11, 26]
 
@@ -43,8 +49,21 @@ export function openDatabase(path: string): Database {
     return statement
   }
 
+  let flushing: NodeJS.Timeout | undefined
+  function flush(): void {
+    flushing = undefined
+    try {
+      sqlite.exec('PRAGMA wal_checkpoint(PASSIVE)')
+    } catch {
+      // It has been closed, which flushes too, or the next write will report what is wrong.
+    }
+  }
+
   const database: Database = {
-    run: (sql, ...values) => explained(() => Number(prepare(sql).run(...values).lastInsertRowid)),
+    run(sql, ...values) {
+      flushing ??= setTimeout(flush, FLUSH_AFTER_MS).unref()
+      return explained(() => Number(prepare(sql).run(...values).lastInsertRowid))
+    },
     get: <Row>(sql: string, ...values: SQLInputValue[]) => explained(() => prepare(sql).get(...values) as Row),
     all: <Row>(sql: string, ...values: SQLInputValue[]) => explained(() => prepare(sql).all(...values) as Row[]),
     transaction(work) {
@@ -59,6 +78,14 @@ export function openDatabase(path: string): Database {
         throw error
       }
     },
+    durably(work) {
+      exec('PRAGMA synchronous = FULL')
+      try {
+        return work()
+      } finally {
+        exec('PRAGMA synchronous = NORMAL')
+      }
+    },
     close: () => sqlite.close(),
   }
 
@@ -67,8 +94,8 @@ export function openDatabase(path: string): Database {
     if (format > MIGRATIONS.length) {
       throw new Error(`${path} was written by a newer version of Gatehouse, and was left as it is. Update the app.`)
     }
-    // FULL, because a decision must be on the disk before its call starts, whatever happens to the power.
-    exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON')
+
+    exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON')
     for (const [index, step] of MIGRATIONS.entries()) {
       if (index >= format) database.transaction(() => exec(`${step}; PRAGMA user_version = ${index + 1}`))
     }

@@ -1,5 +1,5 @@
 import { type ChatStore, createChatStore } from './chat-store.ts'
-import { openDatabase } from './database.ts'
+import { type Database, openDatabase } from './database.ts'
 import { createEventStore, type EventStore } from './event-store.ts'
 import { createFileStore, type FileStore } from './file-store.ts'
 import { createKnownServers, type KnownServers } from './known-servers.ts'
@@ -15,7 +15,8 @@ export interface Storage {
   record: RecordStore
   rules: RuleStore
   knownServers: KnownServers
-  transaction: <T>(work: () => T) => T
+  transaction: Database['transaction']
+  durably: Database['durably']
   /** Removes a chat's content from the disk for good. */
   purgeChat(id: string): void
   close(): void
@@ -32,6 +33,7 @@ export function openStorage(path: string): Storage {
     rules: createRuleStore(database),
     knownServers: createKnownServers(database),
     transaction: (work) => database.transaction(work),
+    durably: (work) => database.durably(work),
     purgeChat(id) {
       database.transaction(() => {
         for (const event of storage.events.all(id)) storage.words.remove(event)

@@ -9,7 +9,7 @@ import { RuleList } from './RuleList.tsx'
 
 const TABS = ['Rules', 'Record'] as const
 
-export default function ApprovalsPage(): ReactNode {
+export function ApprovalsPage(): ReactNode {
   const [tab, setTab] = useState<(typeof TABS)[number]>('Rules')
   const [editing, setEditing] = useState<ListedRule | 'new'>()
   return (

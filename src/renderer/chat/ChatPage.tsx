@@ -1,6 +1,7 @@
-import { lazy, type ReactNode } from 'react'
+import { type ReactNode } from 'react'
 import { Dock } from '../approval/Dock.tsx'
 import { useSettings } from '../query.ts'
+import { FirstRun } from '../settings/FirstRun.tsx'
 import { goTo, useApp } from '../state.ts'
 import { Banner } from '../ui/Banner.tsx'
 import { Button } from '../ui/Button.tsx'
@@ -8,8 +9,6 @@ import { ChatHeader } from './ChatHeader.tsx'
 import { Composer } from './Composer.tsx'
 import { Conversation } from './Conversation.tsx'
 import { FindBar } from './FindBar.tsx'
-
-const FirstRun = lazy(() => import('../settings/FirstRun.tsx'))
 
 export function ChatPage(): ReactNode {
   const chatId = useApp((state) => state.chat?.id)

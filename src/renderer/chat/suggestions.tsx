@@ -1,14 +1,14 @@
 // The prompts that `/` offers and the resources that `@` does, in the message box.
-import { type KeyboardEvent, lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react'
 import type { Offers } from '../../shared/offers.ts'
 import { messageOf } from '../../shared/text.ts'
 import { request } from '../bridge.ts'
-import type { Offer } from '../servers/OfferDialog.tsx'
+
+import { type Offer, OfferDialog } from '../servers/OfferDialog.tsx'
 import { useApp } from '../state.ts'
 import { type Choice, useChoices } from '../ui/Choices.tsx'
 import { setDraft } from './draft.ts'
 
-const OfferDialog = lazy(() => import('../servers/OfferDialog.tsx'))
 const MAX_SHOWN = 50
 
 /** By server: its offers, why they could not be had, or nothing while they load. */
@@ -103,16 +103,15 @@ export function useSuggestions(chatId: string, text: string): Suggestions {
             ))}
           </div>
         )}
-        <Suspense>
-          {chosen && (
-            <OfferDialog
-              offer={chosen.offer}
-              chatId={chatId}
-              onUse={() => setDraft({ text: chosen.textBefore })}
-              onClose={() => setChosen(undefined)}
-            />
-          )}
-        </Suspense>
+
+        {chosen && (
+          <OfferDialog
+            offer={chosen.offer}
+            chatId={chatId}
+            onUse={() => setDraft({ text: chosen.textBefore })}
+            onClose={() => setChosen(undefined)}
+          />
+        )}
       </>
     ),
   }

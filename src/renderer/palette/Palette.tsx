@@ -10,7 +10,7 @@ import { Modal } from '../ui/Modal.tsx'
 
 const MAX_CHATS = 20
 
-export default function Palette({ onClose }: { onClose: () => void }): ReactNode {
+export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [query, setQuery] = useState('')
   const chats = useQuery('chats.list', { limit: MAX_CHATS, title: query.trim() }).value ?? []
   const servers = useServers()

@@ -19,7 +19,7 @@ const GROUPS = {
   ],
 }
 
-export default function Shortcuts({ onClose }: { onClose: () => void }): ReactNode {
+export function Shortcuts({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Modal title="Keyboard shortcuts" onClose={onClose}>
       <div className="columns-2 gap-8">

@@ -73,7 +73,7 @@ interface OfferDialogProps {
   onClose: () => void
 }
 
-export default function OfferDialog({ offer, chatId, onUse, onClose }: OfferDialogProps): ReactNode {
+export function OfferDialog({ offer, chatId, onUse, onClose }: OfferDialogProps): ReactNode {
   const { server } = offer
   const [values, setValues] = useState<Values>({})
   const [previewed, setPreviewed] = useState<Values>()

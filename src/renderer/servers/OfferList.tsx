@@ -5,7 +5,7 @@ import { useApp } from '../state.ts'
 import { Failure } from '../ui/Banner.tsx'
 import { Empty, Loading } from '../ui/Empty.tsx'
 import { usePaged } from '../ui/paged.tsx'
-import OfferDialog, { type Offer } from './OfferDialog.tsx'
+import { type Offer, OfferDialog } from './OfferDialog.tsx'
 
 export function OfferList({ server, kind }: { server: string; kind: 'Resources' | 'Prompts' }): ReactNode {
   const { value, error } = useQuery('offers.list', { server }, 'offers')

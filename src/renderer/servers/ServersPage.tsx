@@ -27,7 +27,7 @@ function chooseBundle(): void {
   )
 }
 
-export default function ServersPage({ server: openName }: { server?: string }): ReactNode {
+export function ServersPage({ server: openName }: { server?: string }): ReactNode {
   const { value, error } = useQuery('servers.list', undefined, 'servers')
   const [editing, setEditing] = useState<Editing>()
   const [isImporting, setImporting] = useState(false)

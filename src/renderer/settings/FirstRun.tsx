@@ -3,7 +3,7 @@ import type { SettingsView } from '../../shared/settings.ts'
 import { Logo } from '../ui/Logo.tsx'
 import { EndpointForm } from './EndpointForm.tsx'
 
-export default function FirstRun({ settings }: { settings: SettingsView }): ReactNode {
+export function FirstRun({ settings }: { settings: SettingsView }): ReactNode {
   return (
     <div className="flex flex-1 overflow-auto p-6">
       <div className="m-auto flex w-full max-w-md flex-col gap-1">

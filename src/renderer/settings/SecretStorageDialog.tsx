@@ -4,7 +4,7 @@ import { request } from '../bridge.ts'
 import { Button } from '../ui/Button.tsx'
 import { Modal } from '../ui/Modal.tsx'
 
-export default function SecretStorageDialog({ onClose }: { onClose: () => void }): ReactNode {
+export function SecretStorageDialog({ onClose }: { onClose: () => void }): ReactNode {
   const task = useTask()
   const choose = (secretFallback: 'run' | 'file'): void =>
     task.run(async () => {

@@ -53,7 +53,7 @@ function NumberField({ label, hint, value, onChange, ...range }: NumberFieldProp
   )
 }
 
-export default function SettingsPage(): ReactNode {
+export function SettingsPage(): ReactNode {
   const settings = useSettings()
   const storage = useQuery('settings.secretStorage', undefined, 'settings').value
   if (!settings) return <Loading />
