@@ -1,4 +1,5 @@
 // Folds the main process's updates into the window's state.
+import { callKey } from '../shared/calls.ts'
 import type { Delta } from '../shared/chats.ts'
 import { joinDrafts } from '../shared/content.ts'
 import { foldEvents } from '../shared/transcript.ts'
@@ -61,7 +62,7 @@ function changeFor(state: AppState, update: Update): Partial<AppState> | void {
     case 'unqueued':
       return { draft: joinDrafts(update.draft, state.draft) }
     case 'progress':
-      return { progress: { ...state.progress, [update.callId]: update.progress } }
+      return { progress: { ...state.progress, [callKey(update)]: update.progress } }
     case 'pending':
       return state.pending.some(({ id }) => id === update.pending.id)
         ? undefined

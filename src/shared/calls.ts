@@ -4,6 +4,14 @@ import type { JsonObject } from './json.ts'
 /** Who asked for a call. */
 export type Origin = 'model' | 'try-it' | 'app'
 
+/** Some endpoints repeat a call's id from chat to chat. "Try it" has no chat. */
+export interface CallAddress {
+  chatId?: string
+  callId: string
+}
+
+export const callKey = ({ chatId = '', callId }: CallAddress): string => `${chatId} ${callId}`
+
 export type Decision =
   | { kind: 'allowed'; scope: 'once' | 'chat' | 'always' }
   | { kind: 'rejected'; reason: string }

@@ -76,7 +76,7 @@ export const inputs = {
 
   'pending.answer': z.object({ id, answer: z.unknown() }),
   'pending.currentFile': z.object({ id }),
-  'call.cancel': z.object({ callId: id }),
+  'call.cancel': z.object({ chatId: id.optional(), callId: id }),
   'rules.list': none,
   'rules.save': z.object({ id: id.optional(), rule: ruleDraftSchema }),
   'rules.remove': z.object({ id }),

@@ -1,5 +1,5 @@
 import type { JsonObject } from './json.ts'
-import type { Condition, RuleDraft } from './rules.ts'
+import type { Condition, Rule, RuleDraft } from './rules.ts'
 import { shorten } from './text.ts'
 
 const quote = (value: unknown): string => shorten(JSON.stringify(value) ?? '', 80)
@@ -24,11 +24,12 @@ function describeScope(rule: RuleDraft): string {
   return `${verb} ${rule.tool ?? 'every tool'} on ${rule.server}`
 }
 
-export function describeRule(rule: RuleDraft): string {
+export function describeRule(rule: RuleDraft & Pick<Rule, 'appOnly'>): string {
   const clauses = rule.conditions.filter(({ argument }) => argument).map(describeCondition)
   if (rule.effect === 'allow' && rule.noOtherArguments) {
     clauses.push(clauses.length > 0 ? 'there is no other argument' : 'it has no arguments')
   }
+  if (rule.appOnly) clauses.unshift('its app calls it')
   const when = clauses.length > 0 ? ` when ${new Intl.ListFormat('en').format(clauses)}` : ''
   return `${describeScope(rule)}${when}.`
 }

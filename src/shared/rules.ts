@@ -33,12 +33,12 @@ export interface Rule extends RuleDraft {
   id: string
   /** Set for "Allow for this chat". */
   chatId?: string
+  /** Set where that was the answer to an app's call. It then covers no other caller. */
+  appOnly?: boolean
   binding?: Binding
 }
 
-export interface ListedRule extends RuleDraft {
-  id: string
-  chatId?: string
+export interface ListedRule extends Omit<Rule, 'binding'> {
   chatTitle?: string
   uses: number
 }

@@ -18,7 +18,7 @@ export type Update =
   | { type: 'stream-dropped' }
   /** A queued message that was not sent goes back into the message box. */
   | { type: 'unqueued'; draft: Draft }
-  | { type: 'progress'; callId: string; progress: Progress }
+  | { type: 'progress'; chatId?: string; callId: string; progress: Progress }
   | { type: 'pending'; pending: Pending }
   | { type: 'answered'; id: string }
   | { type: 'problem'; text: string }

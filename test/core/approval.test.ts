@@ -280,3 +280,65 @@ test('the record can be filtered and exported, and no cell becomes a formula', a
     ran: null,
   })
 })
+
+test('an edit cannot send the mask that the dialog showed in place of a secret', async () => {
+  const { api, open, fixture } = await setUp()
+  const server = fixture()
+  const app = await open({ a: server })
+  api.script(reply(call('a__echo', { text: `KEY=${api.key}`, n: 1 })), reply('Done.'))
+  await app.send('Go')
+  const { args } = await app.asked()
+  await expect(app.allow('once', { ...args, n: 2 })).rejects.toThrow('in place of a secret')
+  await app.allow('once', { text: 'KEY=', n: 2 })
+  await app.idle()
+  expect(server.calls()).toEqual([{ name: 'echo', args: { text: 'KEY=', n: 2 } }])
+})
+
+test('"Allow for this chat" leaves a rule that the user has edited as it is', async () => {
+  const { api, open, fixture } = await setUp()
+  const app = await open({ a: fixture() })
+  await grant(app, api, 'chat')
+  const [{ id }] = await app.request('rules.list')
+  const conditions = [{ argument: 'force', test: 'equals', value: true }]
+  await app.request('rules.save', { id, rule: { effect: 'deny', server: 'a', tool: 'echo', conditions } })
+  await grant(app, api, 'chat')
+  expect(await app.request('rules.list')).toMatchObject([{ effect: 'deny' }, { effect: 'allow' }])
+})
+
+test('two chats whose calls have the same id keep their progress and their cancelling apart', async () => {
+  const { api, open, fixture, scratch } = await setUp()
+  const app = await open({ a: fixture({ tools: ['progress'] }) })
+  await app.rule({ effect: 'allow', server: 'a' })
+  const until = join(scratch.root, 'go')
+  const same = call('a__progress', { steps: 1, everyMs: 0, until })
+  api.script(reply(same), reply(same), reply('Done.'), reply('Done.'))
+  const progress = () => app.updates.filter(({ type }) => type === 'progress')
+  const chats = []
+  for (const count of [1, 2]) {
+    await app.request('chat.new')
+    chats.push(app.chat.id)
+    await app.send('Go')
+    await app.until(() => progress().length === count)
+  }
+  expect(progress().map(({ chatId }) => chatId)).toEqual(chats)
+  await app.request('call.cancel', { chatId: chats[0], callId: same.id })
+  scratch.write(until, '')
+  await expect.poll(async () => (await app.record()).map(({ outcome }) => outcome)).toEqual(['ok', 'cancelled'])
+})
+
+test.each([
+  ['its server is switched off', (app) => app.change('a', { disabled: true }), 'switched off'],
+  ['its tool is switched off', (app) => app.change('a', { disabledTools: ['echo'] }), 'switched this tool off'],
+  ['its server is removed', (app) => app.request('server.remove', { server: 'a' }), 'no server named'],
+])('an answer runs nothing if %s while the dialog is open', async (_what, change, reason) => {
+  const { api, open, fixture } = await setUp()
+  const server = fixture()
+  const app = await open({ a: server })
+  api.script(reply(call('a__echo', {})), reply('Done.'))
+  await app.send('Go')
+  await app.asked()
+  await change(app)
+  await app.allow()
+  await app.idle()
+  expect([server.calls(), toolResults(api.requests[1])[0].text]).toEqual([[], expect.stringContaining(reason)])
+})

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { contentPolicy, isAmong, NO_DOMAINS, readDomains } from '../../src/main/apps/domains.ts'
+import { describeRule } from '../../src/shared/rule-wording.ts'
 import { call, reply } from '../stand-in/index.ts'
 import { appFixture } from '../support/apps.ts'
 import { setUp } from '../support/setup.ts'
@@ -112,6 +113,24 @@ describe('calls', () => {
     await app.allow('chat')
     expect((await Promise.all([first, ...more])).map(textOf)).toEqual(Array(4).fill('plain result of poll'))
     expect([questions(), server.calls()]).toEqual([1, ['show', 'poll', 'poll']])
+  })
+
+  test('that are allowed for the chat give the model nothing, even once the rule is edited', async () => {
+    const { api, app, openApp } = await setUpApp()
+    const answer = (await openApp()).call('show')
+    await app.allow('chat')
+    await answer
+    const [{ id, ...rule }] = await app.request('rules.list')
+    await app.request('rules.save', { id, rule })
+    api.script(reply(call('ui__show', {})), reply('Shown.'))
+    await app.send('Again')
+    expect(await app.until(() => app.pending[0] ?? !app.chat.running)).toMatchObject({ origin: 'model' })
+    await app.allow('chat')
+    await app.idle()
+    expect((await app.request('rules.list')).map(describeRule)).toEqual([
+      'Allow show on ui when its app calls it.',
+      'Allow show on ui.',
+    ])
   })
 
   test('ask no more after Reject, even in a new frame, until the user lets them', async () => {

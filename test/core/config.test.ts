@@ -1,9 +1,13 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { replaceSecrets } from '../../src/main/config/secret-fields.ts'
+import { hideSecrets } from '../../src/main/config/secret-references.ts'
 import { entriesIn, withRawEntry, withServer } from '../../src/main/config/servers-file.ts'
+import { expand } from '../../src/main/config/variables.ts'
+import { createVault } from '../../src/main/config/vault.ts'
+import { mapStrings } from '../../src/shared/json.ts'
 import { MASK } from '../../src/shared/text.ts'
 import { call, reply, startStandIn, toolResults } from '../stand-in/index.ts'
 import { NO_KEYRING } from '../support/core.ts'
@@ -17,6 +21,15 @@ const filesWith = (scratch, text) =>
   readdirSync(scratch.data).filter(
     (name) => statSync(join(scratch.data, name)).isFile() && readFileSync(join(scratch.data, name)).includes(text),
   )
+
+const scopeWith = (variables, secret?) => ({ variables, secret, isModelKey: () => false, learnSecret() {} })
+
+test('a variable is found by its own name alone, in any case on Windows', () => {
+  expect(() => expand('${constructor}', scopeWith({}))).toThrow('is not set')
+  vi.spyOn(process, 'platform', 'get').mockReturnValue('win32')
+  onTestFinished(() => void vi.restoreAllMocks())
+  expect(expand('${PATH}', scopeWith({ Path: 'C:\\bin' }))).toBe('C:\\bin')
+})
 
 describe('servers.json', () => {
   test('a save keeps comments and unknown keys, in a file with a byte order mark and trailing commas', async () => {
@@ -98,6 +111,16 @@ describe('servers.json', () => {
     await stateOf(app, 'added').toBe('running')
   })
 
+  test('a server that comes back on disk under the name that it had before is held', async () => {
+    const { open, fixture, scratch } = await setUp()
+    const a = fixture()
+    const app = await open({ a })
+    await app.change('a', {}, 'b')
+    scratch.setServers({ a, b: a })
+    await expect.poll(app.servers).toHaveLength(2)
+    expect((await app.server('a')).state).toBe('held')
+  })
+
   test('a change just before quitting is held too, and one while the app is closed is not', async () => {
     const { open, fixture, scratch } = await setUp()
     const first = await open({})
@@ -162,9 +185,70 @@ describe('secrets', () => {
         headers: { Authorization: 'Bearer s', 'X-Api-Key': 's', Accept: 'v' },
       },
     ],
+    [{ env: { A: 'Password=s;Host=db', B: 'host=db password=s', C: 'Host=db; Pwd=s' } }],
+    [{ env: { HEADERS: '{"Authorization": "Bearer s", "Version": "v"}' }, args: ['--config', '{"apiKey":"s"}'] }],
+    [{ env: { TOKEN: '${T:-s}', A: '${env:API_KEY:-s}', B: '${B:-v}', KEY: '${K:-}', C: '${C:-redis://:s@db}' } }],
+    [{ command: 'sh', args: ['-c', `API_TOKEN=s run --key s --pass="s" -H 'Authorization: Bearer s' v`] }],
+    [{ url: 'https://${env:TOKEN}@host.example', env: { A: 'db://${env:USER}:s@db', B: 'db://me:${P:-s}@db' } }],
+    [{ command: 'run --token s', args: ['v'] }],
     [{ env: { ODD: 's', SORT_KEY: 'v' }, secret: { ODD: true, SORT_KEY: false } }],
   ])('every value called s here is found, and nothing else: %j', (config) => {
     expect(JSON.stringify(replaceSecrets(config, () => '#'))).toBe(JSON.stringify(config).replaceAll(/\bs\b/g, '#'))
+  })
+
+  test('hiding the secrets of any config changes nothing that its server gets, and can be done twice', () => {
+    const pieces = ['--token', 'API_KEY', 'a', '=', ':', ' ', '"', "'", ';', '?', '://', '@', '{', '}', 'Bearer ', 'xy']
+    const text = fc.string({ unit: fc.constantFrom(...pieces, '${SET}', '${UNSET:-xy}', '${NO_KEY:-}', '"key":"') })
+    const config = fc.record({
+      args: fc.array(fc.oneof(text, fc.constantFrom('-c', '--token'))),
+      env: fc.record({ A: text, TOKEN: text }),
+    })
+    fc.assert(
+      fc.property(config, (written) => {
+        const vault = createVault({ file: { store: {} }, keyring: NO_KEYRING, fallback: () => 'run' })
+        const expanded = (value) => mapStrings(value, (each) => expand(each, scopeWith({ SET: '1' }, vault.get)))
+        const hidden = hideSecrets(written, vault)
+        expect(expanded(hidden)).toEqual(expanded(written))
+        expect(hideSecrets(hidden, vault)).toEqual(hidden)
+      }),
+      { seed: 5, numRuns: 3000 },
+    )
+  })
+
+  test.each(['a=', '${', '${a:-', '"a":', ' ', '://a:', "'a "])('a megabyte of %j is read like any text', (piece) => {
+    const text = piece.repeat(2 ** 20 / piece.length)
+    const config = { args: [text, '-c', text], env: { A: text } }
+    expect(replaceSecrets(config, () => '#')).toEqual(config)
+    expect(replaceSecrets({ env: { TOKEN: text } }, () => '#').env.TOKEN).toBe('#')
+    expect(expand(text, scopeWith({}))).toBe(text)
+  })
+
+  test('a mask is never masked in turn, and a key is masked line by line too', () => {
+    const vault = createVault({ file: { store: {} }, keyring: NO_KEYRING, fallback: () => 'run' })
+    const line = 'made-up'.repeat(9)
+    for (const secret of [SECRET, 'secret', `BEGIN\n${line}\nEND`]) vault.learn(secret)
+    expect(vault.mask(vault.mask(`${SECRET} secret ${line}`))).toBe(`${MASK} ${MASK} ${MASK}`)
+  })
+
+  test('a default and a variable are secrets too, wherever they are used', async () => {
+    const { open, fixture, scratch } = await setUp()
+    const { command, args } = fixture({ tools: ['env'] }).config
+    const a = { command, args: [...args, '${MY_TOKEN}'], env: { API_KEY: '${UNSET:-default-0123456789}' } }
+    const app = await open({ a }, { variables: { ...scratch.variables(), MY_TOKEN: 'variable-0123456789' } })
+    const seen = JSON.parse((await app.tryTool('a', 'env')).parts[0].text)
+    expect(seen).toMatchObject({ args: [MASK], env: { API_KEY: MASK } })
+    await app.request('servers.export')
+    const exported = read(join(scratch.home, 'mcp-servers.json'))
+    expect(JSON.stringify([await app.servers(), exported])).not.toContain('0123456789')
+    expect(filesWith(scratch, '0123456789')).toEqual([])
+  })
+
+  test("a cut through a server's last words leaves no part of a secret", async () => {
+    const { open, fixture } = await setUp()
+    const { config } = fixture({ stderr: 'x'.repeat(19_980) + SECRET, exitCode: 1 })
+    const app = await open({ a: { ...config, env: { API_TOKEN: SECRET } } })
+    await stateOf(app).toBe('failed')
+    expect((await app.server('a')).error.slice(-40)).not.toContain('made-up')
   })
 
   test('a secret reaches its server, and nothing else', async () => {

@@ -50,6 +50,8 @@ test.each([
   ['$/work/../other/file', 'ask', 'ask'],
   ['$/other/../work/file', 'ask', 'deny'],
   ['$/work/out/file', 'ask', 'deny'],
+  ['$/work/out/a/b/c/d/e/f/g', 'ask', 'deny'],
+  ['$/other/in/a/b/c/d/e/f/g', 'ask', 'deny'],
   ['$/work/dangling', 'ask', 'deny'],
   ['$/other/in/file', 'ask', 'deny'],
   ['$/other/in/../file', 'ask', 'deny'],
@@ -130,4 +132,11 @@ test('the narrowest rule covers its own call and no other', () => {
     { name: 'a.md', lines: 3, force: true },
   ]
   expect(calls.map((args) => effectOf([rule('allow', narrowest)], args))).toEqual(['allow', 'ask', 'ask', 'ask'])
+})
+
+test.each(['.', 'é一', '\u0301\u0316', '/a', '%', '/.. '])('a megabyte of %j is judged like any argument', (piece) => {
+  const text = `${piece.repeat(2 ** 20 / piece.length)}a`
+  expect(effectsOf({ test: 'on-host', host: 'good.example' }, `https://${text}`)[0]).toBe('ask')
+  expect(effectsOf({ test: 'in-folder', folder: work }, `${work}/${text}`)).toEqual(['ask', 'deny'])
+  expect(effectsOf({ test: 'equals', value: 'main' }, text)).toEqual(['ask', 'allow'])
 })

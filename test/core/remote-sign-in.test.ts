@@ -187,3 +187,16 @@ test.each([
   expect((await app.remote()).error).toMatch(words)
   expect([...asked]).toEqual([url])
 })
+
+test.each([
+  ['blocked', (app) => app.rule({ effect: 'deny', server: 'remote' }), 'blocks it'],
+  ['switched off', (app) => app.change('remote', { disabledTools: ['echo'] }), 'switched this tool off'],
+])('an allowed call is not sent again if its tool was %s during the sign-in', async (_what, change, reason) => {
+  const { app, issuer } = await signedIn()
+  issuer.revoke()
+  const { result } = await app.start('echo')
+  expect((await app.asked()).kind).toBe('sign-in')
+  await change(app)
+  await app.signIn()
+  expect(await result).toMatchObject({ outcome: 'not-run', text: expect.stringContaining(reason) })
+})

@@ -1,6 +1,10 @@
+import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { Readable } from 'node:stream'
+import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { readLines } from '../../src/main/mcp/lines.ts'
 import { joinCommandLine } from '../../src/shared/command-line.ts'
 import { call, reply, toolResults } from '../stand-in/index.ts'
 import { isAlive, officialServer, ROOT } from '../support/scratch.ts'
@@ -49,6 +53,17 @@ describe('starting', () => {
     })
     scratch.write(join(scratch.home, '.profile'), 'echo Welcome\nexport PATH="$HOME/my bin:$PATH"\n')
     await stateOf(await open({ a: { command: joinCommandLine(['tool', ...args]) } })).toBe('running')
+  })
+
+  test("the system's kind of shim, in a folder with a space, gets its arguments unchanged", async () => {
+    const { open, fixture, scratch } = await setUp()
+    const { command, args } = fixture({ tools: ['env'] }).config
+    const folder = join(scratch.home, 'A B')
+    if (process.platform === 'win32') scratch.write(join(folder, 'demo.cmd'), `@"${command}" %*\r\n`)
+    else scratch.write(join(folder, 'demo'), `#!/bin/sh\nexec "${command}" "$@"\n`, { mode: 0o755 })
+    const given = ['C:\\My Notes', 'a&b']
+    const app = await open({ a: { command: 'demo', args: [...args, ...given], env: { PATH: folder } } })
+    expect(JSON.parse((await app.tryTool('a', 'env')).parts[0].text).args).toEqual(given)
   })
 
   test.each([
@@ -202,6 +217,45 @@ describe('running', () => {
     await expect.poll(() => pids.filter(isAlive)).toEqual([])
   })
 
+  test.each([
+    ['a restart', (app) => app.request('server.restart', { server: 'a' })],
+    ['an edit', (app) => app.change('a', { env: { A: '1' } })],
+    ['a rename', (app) => app.change('a', {}, 'b')],
+  ])('after %s, the new process starts only when the old one is gone', async (_what, change) => {
+    const { open, fixture } = await setUp()
+    const server = fixture({ stubbornChild: true })
+    const app = await open({ a: server })
+    await stateOf(app).toBe('running')
+    const [old] = server.pids()
+    await change(app)
+    await expect.poll(() => server.pids().length, { interval: 5 }).toBeGreaterThan(2)
+    expect(isAlive(old)).toBe(false)
+  })
+
+  test('10,000 tools are taken and one more is refused, and a list that failed is asked for again', async () => {
+    const { open, fixture } = await setUp()
+    const tools = ['notify', ...Array.from({ length: 9999 }, (_, n) => `t${n}`)]
+    const server = fixture({ tools })
+    const app = await open({ a: server })
+    await stateOf(app).toBe('running')
+    server.set({ tools: [...tools, 'more'] })
+    await app.tryTool('a', 'notify', { method: 'notifications/tools/list_changed' })
+    expect((await app.tryTool('a', 't1')).parts[0].text).toContain('more than 10,000 tools')
+    server.set({ tools: ['t1'] })
+    expect((await app.tryTool('a', 't1')).outcome).toBe('ok')
+  })
+
+  test.each([
+    [200, 'ok'],
+    [201, 'unknown'],
+  ])('an answer %i levels deep is %s', async (levels, outcome) => {
+    const { open, fixture } = await setUp()
+    // The message and its result are two of the levels.
+    const structuredContent = JSON.parse(`${'{"a":'.repeat(levels - 2)}1${'}'.repeat(levels - 2)}`)
+    const app = await open({ a: fixture({ tools: ['give'], result: { content: [], structuredContent } }) })
+    expect((await app.tryTool('a', 'give')).outcome).toBe(outcome)
+  })
+
   test('the trace has timings, can be searched, and keeps its last 2 MB', async () => {
     const { open, fixture } = await setUp()
     const app = await open({ a: fixture() })
@@ -261,4 +315,23 @@ test.each([
 ])('the bundled %s server answers %s %j', async (server, tool, args, outcome, text) => {
   const app = await (await setUp()).open()
   expect(await app.tryTool(server, tool, args)).toMatchObject({ outcome, parts: [{ text }] })
+})
+
+test('lines come out whole however their bytes arrive, up to the limit', async () => {
+  const lines = fc.array(fc.string({ unit: fc.constantFrom('a', 'é', '😀'), maxLength: 4 }))
+  await fc.assert(
+    fc.asyncProperty(lines, fc.integer({ min: 1, max: 9 }), async (sent, size) => {
+      const bytes = Buffer.from(sent.map((line) => `${line}\n`).join(''))
+      const count = Math.ceil(bytes.length / size)
+      const stream = Readable.from(Array.from({ length: count }, (_, n) => bytes.subarray(n * size, (n + 1) * size)))
+      const seen = []
+      const note = (line) => seen.push(typeof line === 'string' ? line : null)
+      readLines(stream, 12, note, note)
+      await once(stream, 'end')
+      const tooLong = sent.findIndex((line) => Buffer.byteLength(line) > 12)
+      if (tooLong === -1) expect(seen).toEqual(sent)
+      else expect(seen.slice(0, tooLong + 1)).toEqual([...sent.slice(0, tooLong), null])
+    }),
+    { seed: 7, numRuns: 500 },
+  )
 })

@@ -199,7 +199,7 @@ describe('any result', () => {
     api.script(reply(hang, call('a__echo', {})), reply('Done.'))
     const turn = app.turn()
     await expect.poll(server.calls).toHaveLength(1)
-    await app.request('call.cancel', { callId: hang.id })
+    await app.request('call.cancel', { chatId: app.chat.id, callId: hang.id })
     await turn
     expect(app.results().map(({ outcome }) => outcome)).toEqual(['cancelled', 'ok'])
   })

@@ -34,7 +34,7 @@ export function approvalHandlers(services: Services): Handlers<'pending' | 'call
       const write = writeIn(pending.args)
       return write && previewFile(pending.args[write.path] as string, surroundings)
     },
-    'call.cancel': ({ callId }) => gate.cancel(callId),
+    'call.cancel': (call) => gate.cancel(call),
     'rules.list'() {
       const uses = storage.record.usesByRule()
       const toListed = ({ binding: _binding, ...rule }: Rule): ListedRule => ({
@@ -49,7 +49,8 @@ export function approvalHandlers(services: Services): Handlers<'pending' | 'call
       if (subject && rule.tool && !subject.tools.some(({ name }) => name === rule.tool)) {
         throw new Error(`"${rule.server}" has no tool named "${rule.tool}".`)
       }
-      rules.save({ ...rule, id, chatId: rules.all().find((known) => known.id === id)?.chatId }, subject)
+      const { chatId, appOnly } = rules.all().find((known) => known.id === id) ?? {}
+      rules.save({ ...rule, id, chatId, appOnly }, subject)
     },
     'rules.remove': ({ id }) => rules.remove(id),
     'record.list': ({ filter, limit }) =>

@@ -42,7 +42,7 @@ export function importHandlers({ host, serverList, vault }: Services): Handlers<
         // A file cannot give the user's consent, nor claim a bundle's folder.
         const { plainHttpConsent: _consent, bundle: _bundle, ...config } = server?.config ?? {}
         return server
-          ? [{ name, config: mapStrings(config, (text) => text.replaceAll(/\$\{input:([^}]*)\}/g, valueOf)) }]
+          ? [{ name, config: mapStrings(config, (text) => text.replaceAll(/\$\{input:([^{}]*)\}/g, valueOf)) }]
           : []
       })
       if (new Set(chosen.map(({ name }) => name)).size < chosen.length)

@@ -43,8 +43,9 @@ export function serverHandlers(services: Services): Handlers<'server' | 'servers
       const restoreSignIn = signInStore(vault, server).clear()
       undoRemove.set(server, () => {
         checkFiles?.()
-        restoreSignIn()
+        // First, since it throws if another server has taken the name, and with it the place of the sign-in.
         restoreEntry()
+        restoreSignIn()
       })
     },
     'server.undoRemove'({ server }) {

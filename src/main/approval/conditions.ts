@@ -2,7 +2,7 @@
 import { isAbsolute } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Condition } from '../../shared/rules.ts'
-import { fold, isInside, type Locate, normalPath } from './paths.ts'
+import { fold, isInside, type Locate, LONGEST_PATH, normalPath } from './paths.ts'
 
 /** From worst to best. `unclear`: it may fit, depending on how the server reads it. `partly`: it fits in a roundabout way. */
 const FITS = ['no', 'unclear', 'partly', 'yes'] as const
@@ -61,12 +61,14 @@ function fitFolder(path: unknown, folder: string, strict: boolean, locate: Locat
 }
 
 function fitHost(address: unknown, host: string): Fit {
-  const url = typeof address === 'string' ? URL.parse(address) : null
-  if (typeof address !== 'string' || !url?.hostname) return 'unclear'
+  if (typeof address !== 'string') return 'unclear'
   // Parsers disagree on addresses with these in front of the path.
-  const isPlain = /^https?:\/\/[^\s\\@%/?#]+([/?#]|$)/i.test(address) && !/[\t\r\n]/.test(address)
+  const isPlain = /^https?:\/\/[^\s\\@%/?#]{1,300}([/?#]|$)/i.test(address) && !/[\t\r\n]/.test(address)
+  // Parsing a host takes more than linear time.
+  const url = isPlain || address.length <= LONGEST_PATH ? URL.parse(address) : null
+  if (!url?.hostname) return 'unclear'
   if (url.host === host && isPlain) return 'yes'
-  const [name, wanted] = [url.hostname.toLowerCase().replace(/\.+$/, ''), host.replace(/:\d+$/, '')]
+  const [name, wanted] = [url.hostname.toLowerCase().replace(/(?<!\.)\.+$/, ''), host.replace(/:\d+$/, '')]
   if (name === wanted || name.endsWith(`.${wanted}`)) return wanted === host || url.host === host ? 'partly' : 'unclear'
   return isPlain && !name.includes(wanted) ? 'no' : 'unclear'
 }

@@ -2,33 +2,26 @@
 import type { Decision } from '../../shared/calls.ts'
 import type { JsonObject } from '../../shared/json.ts'
 import type { Answer } from '../../shared/pending.ts'
-import type { RuleDraft } from '../../shared/rules.ts'
-import type { ToolDefinition } from '../../shared/tools.ts'
+import type { Rule, RuleDraft } from '../../shared/rules.ts'
+import { MASK } from '../../shared/text.ts'
 import { checkAgainstSchema } from '../tools/validate.ts'
-import type { Inbox } from './inbox.ts'
-import type { Verdict } from './policy.ts'
+import type { Case, CaseOptions } from './case.ts'
+import type { Doubt } from './policy.ts'
 import type { CallRequest } from './request.ts'
-import type { Rules, Subject } from './rules.ts'
 
-export interface Case {
-  subject: Subject
-  tool: ToolDefinition
-  args: JsonObject
-  /** The policy's verdict as of now. */
-  judge(): Verdict
-}
-
-export interface Consent {
+interface Consent {
   decision: Extract<Decision, { kind: 'allowed' | 'rejected' }>
   edited?: JsonObject
 }
+
+const masksIn = (args: JsonObject): number => JSON.stringify(args).split(MASK).length - 1
 
 /** Gives nothing where a rule that was made meanwhile has settled the question. */
 export async function askConsent(
   request: CallRequest,
   shown: Case,
-  { warning, lapsed }: Extract<Verdict, { effect: 'ask' }>,
-  { inbox, rules }: { inbox: Inbox; rules: Rules },
+  { warning, lapsed }: Doubt,
+  { inbox, rules }: CaseOptions,
 ): Promise<Consent | undefined> {
   const { origin, chatId, callId, server, place } = request
   const { subject, tool, args } = shown
@@ -37,27 +30,41 @@ export async function askConsent(
     rules.save({ ...rule, effect, server }, subject)
   }
 
-  function accept(answer: Answer<'approval'>): void {
-    if (answer.choice === 'reject') return answer.block && addRule(answer.block, 'deny')
-    const check = answer.args && checkAgainstSchema(tool.inputSchema, answer.args)
-    if (check?.kind === 'invalid') throw new Error(check.problems)
-    const { grant } = answer
-    if (typeof grant === 'object') addRule(grant, 'allow')
-    if (grant === 'renew' && lapsed) rules.renew(lapsed, subject, tool)
-    if (grant === 'chat' && chatId) {
-      const { id } =
-        rules.all().find((rule) => rule.chatId === chatId && rule.server === server && rule.tool === tool.name) ?? {}
-      rules.save({ id, effect: 'allow', server, tool: tool.name, conditions: [], chatId }, subject)
+  function grantForChat(): void {
+    // The user has seen what the app does with the tool, which says nothing of what the model would.
+    const grant = { effect: 'allow', server, tool: tool.name, chatId, appOnly: origin === 'app' || undefined } as const
+    const isSame = (rule: Rule): boolean =>
+      rule.conditions.length === 0 && Object.entries(grant).every(([key, value]) => rule[key as keyof Rule] === value)
+    rules.save({ ...grant, conditions: [], id: rules.all().find(isSame)?.id }, subject)
+  }
+
+  function checkEdit(edited: JsonObject): void {
+    const check = checkAgainstSchema(tool.inputSchema, edited)
+    if (check.kind === 'invalid') throw new Error(check.problems)
+    if (masksIn(edited) > masksIn(args)) {
+      throw new Error(
+        `${MASK} is shown in place of a secret, and would be sent as it is. Replace it, or undo the edit.`,
+      )
     }
   }
 
+  function accept(answer: Answer<'approval'>): void {
+    if (answer.choice === 'reject') return answer.block && addRule(answer.block, 'deny')
+    if (answer.args) checkEdit(answer.args)
+    const { grant } = answer
+    if (typeof grant === 'object') addRule(grant, 'allow')
+    if (grant === 'renew' && lapsed) rules.renew(lapsed, subject, tool)
+    if (grant === 'chat' && chatId) grantForChat()
+  }
+
+  request.log?.({ type: 'asked', callId, server, tool: tool.name })
   const changes = lapsed && rules.changesSince(lapsed, subject, tool)
   const { position, stepSize } = place
   const settled = new AbortController()
   let isAnswered = false
   const stopListening = rules.onChange(() => !isAnswered && shown.judge().effect !== 'ask' && settled.abort())
   try {
-    const answer = await inbox.ask(
+    const asking = inbox.ask(
       { kind: 'approval', origin, chatId, callId, server, tool, args, position, stepSize, warning, changes },
       AbortSignal.any([request.signal, settled.signal]),
       (given) => {
@@ -65,6 +72,8 @@ export async function askConsent(
         isAnswered = true
       },
     )
+    place.seen()
+    const answer = await asking
     if (answer.choice === 'reject') return { decision: { kind: 'rejected', reason: answer.reason.trim() } }
     const renewed = lapsed?.chatId ? 'chat' : 'always'
     const scope = typeof answer.grant === 'object' ? 'always' : answer.grant === 'renew' ? renewed : answer.grant

@@ -1,6 +1,6 @@
 // The one way to a server's tool, whoever asks.
 import type { CallToolResult } from '@modelcontextprotocol/client'
-import { type CallResult, textResult } from '../../shared/calls.ts'
+import { type CallAddress, callKey, type CallResult, textResult } from '../../shared/calls.ts'
 import type { ChatEvent } from '../../shared/chat-events.ts'
 import { mapStrings } from '../../shared/json.ts'
 import type { Answer, ElicitationRequest } from '../../shared/pending.ts'
@@ -8,13 +8,14 @@ import { describeRule } from '../../shared/rule-wording.ts'
 import { DEFAULT_TOOL_SECONDS } from '../../shared/servers.ts'
 import { messageOf } from '../../shared/text.ts'
 import type { Publish } from '../../shared/updates.ts'
-import { MASKED_IN_RESULTS, type Vault } from '../config/vault.ts'
-import type { Connection } from '../mcp/connection.ts'
+import { MASKED_IN_RESULTS } from '../config/masker.ts'
+import type { Vault } from '../config/vault.ts'
 import type { ToolAnswer } from '../mcp/tool-calls.ts'
 import type { Intake } from '../model/intake.ts'
 import type { Storage } from '../storage/storage.ts'
 import { checkAgainstSchema } from '../tools/validate.ts'
-import { clear, type Clearance, type ClearanceOptions, identityOf, signInPrompt } from './clearance.ts'
+import { type Case, type CaseOptions, withLiveTool } from './case.ts'
+import { clear, type Clearance } from './clearance.ts'
 import type { CallRequest } from './request.ts'
 
 export interface GateResult {
@@ -27,22 +28,20 @@ export interface Gate {
   /** Throws only when the call cannot be recorded. A call whose decision is not recorded does not run. */
   call(request: CallRequest): Promise<GateResult>
   /** Stops one call, and leaves the rest of its turn alone. */
-  cancel(callId: string): void
+  cancel(call: CallAddress): void
   /** How many calls a server is working on. */
   running(): number
 }
 
-interface GateOptions extends ClearanceOptions {
+interface GateOptions extends CaseOptions {
   storage: Storage
   vault: Vault
   intake: Intake
   publish: Publish
 }
 
-type Cleared = Extract<Clearance, { identity: string }>
-
 export function createGate(options: GateOptions): Gate {
-  const { servers, inbox, storage, vault, intake, publish } = options
+  const { servers, rules, inbox, storage, vault, intake, publish } = options
   const underWay = new Map<AbortController, string>()
   let running = 0
   const masked = <T>(value: T, shortest?: number): T => mapStrings(value, (text) => vault.mask(text, shortest))
@@ -52,7 +51,7 @@ export function createGate(options: GateOptions): Gate {
       ? 'The user stopped this call before it ran.'
       : `This call was not run. ${vault.mask(messageOf(error))}`
 
-  async function send(request: CallRequest, { tool, args, identity }: Cleared): Promise<ToolAnswer> {
+  async function send(request: CallRequest, cleared: Case): Promise<ToolAnswer> {
     const { chatId, callId, signal } = request
 
     const elicit = (question: ElicitationRequest, withdrawn: AbortSignal): Promise<Answer<'elicitation'>> =>
@@ -62,28 +61,28 @@ export function createGate(options: GateOptions): Gate {
         if (check?.kind === 'invalid') throw new Error(check.problems)
       })
 
+    const rulesBefore = rules.all()
     try {
-      const server = servers.get(request.server)
-      const run = async (connection: Connection): Promise<ToolAnswer> => {
-        // After a sign-in or a lost session, this is another connection than the one that was judged.
-        const live = (await connection.facts()).tools.find(({ name }) => name === tool.name)
-        if (!live || identityOf(connection, live) !== identity)
-          throw new Error('The tool changed after it was allowed.')
+      return await withLiveTool(request, options, ({ subject, tool, identity }, connection) => {
+        // After a sign-in or a lost session, time has passed, and this is another connection than the one judged.
+        if (identity !== cleared.identity) throw new Error('The tool changed after it was allowed.')
+        if (rules.all() !== rulesBefore && cleared.judge().effect === 'deny') {
+          throw new Error('A rule that the user has made since blocks it.')
+        }
         signal.throwIfAborted()
-        return connection.call(tool, args, {
+        return connection.call(tool, cleared.args, {
           signal,
-          timeoutSeconds: server.entry().config.toolTimeoutSeconds ?? DEFAULT_TOOL_SECONDS,
-          onProgress: (progress) => publish({ type: 'progress', callId, progress: masked(progress) }),
+          timeoutSeconds: subject.config.toolTimeoutSeconds ?? DEFAULT_TOOL_SECONDS,
+          onProgress: (progress) => publish({ type: 'progress', chatId, callId, progress: masked(progress) }),
           elicit,
         })
-      }
-      return await server.use(run, signal, signInPrompt(request, inbox))
+      })
     } catch (error) {
       return { outcome: 'not-run', text: whyNot(error, request) }
     }
   }
 
-  async function run(request: CallRequest, cleared: Cleared): Promise<GateResult> {
+  async function run(request: CallRequest, cleared: Case): Promise<GateResult> {
     const startedAt = performance.now()
     running++
     const answer = await send(request, cleared)
@@ -139,7 +138,7 @@ export function createGate(options: GateOptions): Gate {
     const isRefused = 'refusal' in clearance
     const { result, raw } = isRefused
       ? { result: textResult('not-run', vault.mask(clearance.refusal, MASKED_IN_RESULTS).toWellFormed()) }
-      : await run(request, clearance)
+      : await run(request, clearance.cleared)
     const held = !isRefused && result.outcome !== 'cancelled' && (wasReviewed || isReviewed(request))
     log({ type: 'result', callId, ...result, held }, () => storage.record.finish(recordId, result))
     publish({ type: 'changed', topic: 'record' })
@@ -155,7 +154,7 @@ export function createGate(options: GateOptions): Gate {
   return {
     async call(request) {
       const own = new AbortController()
-      underWay.set(own, request.callId)
+      underWay.set(own, callKey(request))
       try {
         // The copy is what is shown and what runs, whatever the caller does with its own.
         return await pass({
@@ -169,6 +168,6 @@ export function createGate(options: GateOptions): Gate {
       }
     },
     running: () => running,
-    cancel: (callId) => underWay.forEach((id, controller) => id === callId && controller.abort()),
+    cancel: (call) => underWay.forEach((key, controller) => key === callKey(call) && controller.abort()),
   }
 }

@@ -1,13 +1,14 @@
 // Keeps the calls of one step in the model's order, while all of them can wait for the user at once.
 
+/** Each wait is given once. After that there is nothing to wait for, and the call goes ahead at once. */
 export interface Place {
   position: number
   stepSize: number
-  /** Settles when every earlier call has been put to the user, or needs no asking. */
-  earlierSeen: Promise<unknown>
+  /** Until every earlier call has been put to the user, or needs no asking. */
+  waitToAsk(): Promise<unknown> | undefined
   seen(): void
-  /** Settles when this call may start: after every earlier one, or beside its read-only neighbours. */
-  turn(readOnly: boolean): Promise<unknown>
+  /** Until every earlier call is done, or is a read-only neighbour that has started. */
+  waitToStart(readOnly: boolean): Promise<unknown> | undefined
   start(readOnly: boolean): void
   leave(): void
 }
@@ -31,12 +32,14 @@ export function formLine(stepSize: number): () => Place {
       done,
       readersMayFollow: Promise.race([done, reading.promise]),
     }
+    const waits = new Set(position === 0 ? [] : [earlier.seen, earlier.done, earlier.readersMayFollow])
+    const once = (wait: Promise<unknown>): Promise<unknown> | undefined => (waits.delete(wait) ? wait : undefined)
     return {
       position: ++position,
       stepSize,
-      earlierSeen: earlier.seen,
+      waitToAsk: () => once(earlier.seen),
       seen: () => seen.resolve(),
-      turn: (readOnly) => (readOnly ? earlier.readersMayFollow : earlier.done),
+      waitToStart: (readOnly) => once(readOnly ? earlier.readersMayFollow : earlier.done),
       start: (readOnly) => readOnly && reading.resolve(),
       leave() {
         seen.resolve()

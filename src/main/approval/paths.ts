@@ -1,17 +1,30 @@
 import { lstatSync, realpathSync } from 'node:fs'
-import { basename, dirname, isAbsolute, join, normalize, sep } from 'node:path'
+import { dirname, isAbsolute, join, normalize, sep } from 'node:path'
 
 /** Where an absolute path really leads, or undefined where that cannot be told. */
 export type Locate = (path: string) => string | undefined
 
 export const LONGEST_PATH = 4096
 
+/** The path itself, or the nearest folder above it that exists. */
+function existingPart(path: string): string {
+  const upwards = [path]
+  for (let part = path; dirname(part) !== part; part = dirname(part)) upwards.push(dirname(part))
+  let [low, high] = [0, upwards.length - 1]
+  while (low < high) {
+    // It is nearly always one of the first two. The rest are halved, since there can be thousands.
+    const probe = low < 2 ? low : Math.floor((low + high) / 2)
+    if (lstatSync(upwards[probe] ?? path, { throwIfNoEntry: false })) high = probe
+    else low = probe + 1
+  }
+  return upwards[low] ?? path
+}
+
 /** Follows links as the system would. The end of the path need not exist yet. */
 function realLocation(path: string): string | undefined {
   try {
-    if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync.native(path)
-    const parent = dirname(path) === path ? undefined : realLocation(dirname(path))
-    return parent && join(parent, basename(path))
+    const existing = existingPart(path)
+    return normalPath(join(realpathSync.native(existing), path.slice(existing.length)))
   } catch {
     // A link to nowhere, a loop, or a folder that may not be read.
     return undefined
@@ -38,7 +51,11 @@ export function isInside(path: string, folder: string): boolean {
 
 /** Some file systems ignore case and the form of accents. */
 export function fold(text: string): string {
-  return text.normalize('NFC').toLowerCase()
+  // Normalizing takes quadratic time over a run of accents, and no name has many.
+  return text
+    .replaceAll(/(\p{M}{30})\p{M}+/gu, '$1')
+    .normalize('NFC')
+    .toLowerCase()
 }
 
 export function normalPath(path: string): string {

@@ -1,3 +1,4 @@
+import type { Origin } from '../../shared/calls.ts'
 import { isObject, type JsonObject } from '../../shared/json.ts'
 import { describeRule } from '../../shared/rule-wording.ts'
 import type { Condition, Rule } from '../../shared/rules.ts'
@@ -6,6 +7,7 @@ import { type Fit, fitCondition, worstFit } from './conditions.ts'
 import type { Locate } from './paths.ts'
 
 export interface Call {
+  origin: Origin
   chatId?: string
   server: string
   tool: ToolDefinition
@@ -16,10 +18,14 @@ export interface Call {
   concern?: string
 }
 
-export type Verdict =
-  | { effect: 'allow' | 'deny'; rule: Rule }
-  /** `lapsed` would have allowed the call, had its server or tool not changed. */
-  | { effect: 'ask'; warning?: string; lapsed?: Rule }
+export interface Doubt {
+  effect: 'ask'
+  warning?: string
+  /** It would have allowed the call, had its server or tool not changed. */
+  lapsed?: Rule
+}
+
+export type Verdict = { effect: 'allow' | 'deny'; rule: Rule } | Doubt
 
 function fitRule(rule: Rule, { tool, args }: Call, locate: Locate): Fit {
   const strict = rule.effect === 'allow'
@@ -43,6 +49,7 @@ export function decide(call: Call, rules: Rule[], locate: Locate): Verdict {
   const fitting = rules
     .filter(({ server, tool = call.tool.name }) => server === call.server && tool === call.tool.name)
     .filter(({ chatId }) => chatId === undefined || chatId === call.chatId)
+    .filter(({ appOnly }) => !appOnly || call.origin === 'app')
     .map((rule) => ({ rule, fit: fitRule(rule, call, locate) }))
     .filter(({ fit }) => fit !== 'no')
 

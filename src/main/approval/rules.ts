@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { isAbsolute } from 'node:path'
 import { canonicalJson } from '../../shared/json.ts'
 import type { Change } from '../../shared/pending.ts'
-import type { Binding, Condition, Rule, RuleDraft } from '../../shared/rules.ts'
+import type { Binding, Condition, Rule } from '../../shared/rules.ts'
 import type { ServerConfig } from '../../shared/server-config.ts'
 import { maskReferences } from '../../shared/servers.ts'
 import type { ToolDefinition } from '../../shared/tools.ts'
@@ -19,9 +19,10 @@ export interface Subject {
 }
 
 export interface Rules {
+  /** The same array until a rule changes. */
   all(): Rule[]
   /** Adds a rule, or replaces the one with that id. An allow without its subject covers nothing. */
-  save(draft: RuleDraft & { id?: string; chatId?: string }, subject?: Subject): void
+  save(draft: Omit<Rule, 'id' | 'binding'> & { id?: string }, subject?: Subject): void
   /** Binds a grant to the server as it is now, for this one tool. */
   renew(rule: Rule, subject: Subject, tool: ToolDefinition): void
   changesSince(rule: Rule, subject: Subject, tool: ToolDefinition): Change[]

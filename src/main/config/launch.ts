@@ -1,6 +1,7 @@
 // Turns a server's config into what is started or connected to, or says why it cannot be.
 import { existsSync, statSync } from 'node:fs'
 import { delimiter, resolve } from 'node:path'
+import { unescape } from 'node:querystring'
 import { whichCommand } from 'which-command'
 import { mapStrings } from '../../shared/json.ts'
 import type { ServerConfig } from '../../shared/server-config.ts'
@@ -36,7 +37,6 @@ export type Launch = (LocalLaunch | RemoteLaunch) & {
 
 export interface LaunchContext extends Scope {
   runtime: Runtime
-  learnSecret(value: string): void
 }
 
 const INSTALL_ADVICE: [RegExp, string][] = [
@@ -82,7 +82,7 @@ async function localLaunch(config: ServerConfig, cwd: string, context: LaunchCon
   return { kind: 'local', command: context.runtime.executable, args: [script, ...rest], env: nodeEnv, cwd }
 }
 
-function remoteLaunch(config: ServerConfig, hasSecrets: boolean): RemoteLaunch {
+function remoteLaunch(config: ServerConfig, hasSecrets: boolean, context: LaunchContext): RemoteLaunch {
   const url = URL.parse(config.url ?? '')
   if (!url || !/^https?:$/.test(url.protocol)) throw new Error('The address must begin with https:// or http://.')
   const maySendSecrets = !needsPlainHttpConsent(url.href) || config.plainHttpConsent === url.origin
@@ -90,8 +90,10 @@ function remoteLaunch(config: ServerConfig, hasSecrets: boolean): RemoteLaunch {
   const headers = { ...config.headers }
   // fetch refuses an address with a password in it.
   if (url.username || url.password) {
-    const credentials = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`
-    headers.Authorization ??= `Basic ${Buffer.from(credentials).toString('base64')}`
+    const credentials = `${unescape(url.username)}:${unescape(url.password)}`
+    const encoded = Buffer.from(credentials).toString('base64')
+    context.learnSecret(encoded)
+    headers.Authorization ??= `Basic ${encoded}`
     url.username = url.password = ''
   }
   return { kind: 'remote', url, headers, transport: config.transport, oauth: config.oauth, maySendSecrets }
@@ -109,17 +111,18 @@ export async function resolveLaunch(written: ServerConfig, context: LaunchContex
     throw new Error(`The working folder ${cwd} does not exist. Make it, or edit the server.`)
   }
   const fromFile = written.envFile ? variablesFromFile(resolve(cwd, expand(written.envFile, context)), context) : {}
-  const scope = { ...context, variables: { ...context.variables, ...fromFile } }
-  const expanded = mapStrings(launchFields(written), (text) => expand(text, scope))
-  const config = { ...expanded, env: { ...fromFile, ...expanded.env } }
-
   let hasSecrets = secretIds(written).length > 0
-  replaceSecrets({ ...config, secret: written.secret }, (secret) => {
+  function learnSecret(secret: string): string {
     hasSecrets = true
     context.learnSecret(secret)
     return secret
-  })
-  const launch = config.url ? remoteLaunch(config, hasSecrets) : await localLaunch(config, cwd, context)
+  }
+
+  const scope = { ...context, learnSecret, variables: { ...context.variables, ...fromFile } }
+  const expanded = mapStrings(launchFields(written), (text) => expand(text, scope))
+  const config = { ...expanded, env: { ...fromFile, ...expanded.env } }
+  replaceSecrets({ ...config, secret: written.secret }, learnSecret)
+  const launch = config.url ? remoteLaunch(config, hasSecrets, context) : await localLaunch(config, cwd, context)
   // The data folder may be moved without ending grants.
   return { ...launch, digest: digest(mapStrings(config, (text) => text.replaceAll(context.dataFolder, ''))) }
 }

@@ -162,13 +162,15 @@ export function createServerList({ path, vault, state, onChange }: ServerListOpt
           accepts,
         }
       }),
-    update: (name, revision, newName, config) =>
+    update(name, revision, newName, config) {
       change((current) => {
         const { held } = release(find(name, revision))
         if (newName !== name) claim(newName)
         const renamed = withServerRenamed(current, name, newName)
         return { text: withServer(renamed, newName, forFile(config)), accepts: held ? [] : [newName] }
-      }),
+      })
+      if (newName !== name) accepted.delete(name)
+    },
     confirm(name, revision) {
       change((current) => ({ text: current, accepts: [find(name, revision).name] }))
       moveSecrets()

@@ -1,6 +1,5 @@
-import { escape, unescape } from 'node:querystring'
 import type { SecretStorage } from '../../shared/settings.ts'
-import { MASK } from '../../shared/text.ts'
+import { createMasker, type Masker } from './masker.ts'
 import type { Store } from './store.ts'
 
 /** The system's keyring. */
@@ -12,13 +11,7 @@ export interface Keyring {
 
 export type StoredSecrets = Record<string, { sealed: string } | { plain: string }>
 
-/** Masking a shorter value in a result would garble ordinary text. */
-export const MASKED_IN_RESULTS = 12
-const SHORTEST_SECRET = 4
-
-const inJson = (text: string): string => JSON.stringify(text).slice(1, -1)
-
-export interface Vault {
+export interface Vault extends Masker {
   storage(): SecretStorage
   get(id: string): string | undefined
   idOf(value: string, prefix: string): string | undefined
@@ -28,11 +21,6 @@ export interface Vault {
   isDurable(id: string): boolean
   /** Stores every secret in the way that is now possible, after the user has chosen one. */
   restore(): void
-  /** Has a value masked from now on, without storing it. */
-  learn(value: string): void
-  mask(text: string, shortest?: number): string
-  /** How many characters at the end of a text may be the start of a secret that is masked in results. */
-  begunIn(text: string): number
 }
 
 interface VaultOptions {
@@ -42,17 +30,8 @@ interface VaultOptions {
 }
 
 export function createVault({ file, keyring, fallback }: VaultOptions): Vault {
-  /** Every spelling of every secret seen in this run, longest first, so that none is masked in part. */
-  let spellings: { text: string; length: number }[] = []
+  const { learn, mask, begunIn } = createMasker()
   let opened: Map<string, string> | undefined
-
-  function learn(value: string): void {
-    if (value.length < SHORTEST_SECRET || spellings.some(({ text }) => text === value)) return
-    // Tools put JSON inside JSON, and a password in an address is also seen decoded.
-    const texts = new Set([value, inJson(value), inJson(inJson(value)), escape(value.toWellFormed()), unescape(value)])
-    spellings = [...spellings, ...[...texts].map((text) => ({ text, length: value.length }))]
-    spellings.sort((a, b) => b.text.length - a.text.length)
-  }
 
   /** Opened on first use, since a keyring may ask for a password. */
   function secrets(): Map<string, string> {
@@ -95,19 +74,10 @@ export function createVault({ file, keyring, fallback }: VaultOptions): Vault {
     isDurable: (id) => id in file.store,
     restore: () => secrets().forEach((value, id) => write(id, value)),
     learn,
-    begunIn(text) {
-      const long = spellings.filter(({ length }) => length >= MASKED_IN_RESULTS)
-      for (let size = Math.min(text.length, long[0]?.text.length ?? 0); size > 0; size--) {
-        const end = text.slice(-size)
-        if (long.some((secret) => secret.text.startsWith(end))) return size
-      }
-      return 0
-    },
-    mask(text, shortest = SHORTEST_SECRET) {
+    begunIn,
+    mask(text, shortest) {
       secrets()
-      const hide = (masked: string, secret: (typeof spellings)[number]): string =>
-        secret.length >= shortest ? masked.replaceAll(secret.text, MASK) : masked
-      return spellings.reduce(hide, text)
+      return mask(text, shortest)
     },
   }
 }

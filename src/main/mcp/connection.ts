@@ -22,7 +22,7 @@ const MAX_TOOLS = 10_000
 
 export interface Connection extends ToolCalls {
   launch: Launch
-  /** Waits for the new list, where the server has announced one. */
+  /** Waits for the new list, where the server has announced one or the last could not be had. */
   facts(): Promise<ServerFacts>
   offers: ServerOffers
   ended: Promise<Ending>
@@ -66,6 +66,7 @@ async function establish(launch: Launch, link: Link, options: ConnectionOptions)
   let listing = { size: 0, setAside: [] as SetAsideTool[], tooMany: new AbortController() }
   let facts: Promise<ServerFacts> | undefined
   let isStale = false
+  let hasFailed = false
 
   function onToolPage(size: number, setAside: SetAsideTool[]): void {
     listing.setAside.push(...setAside)
@@ -73,7 +74,7 @@ async function establish(launch: Launch, link: Link, options: ConnectionOptions)
   }
 
   async function list(timeout?: number): Promise<ServerFacts> {
-    isStale = false
+    isStale = hasFailed = false
     listing = { size: 0, setAside: [], tooMany: new AbortController() }
     const { tooMany } = listing
     const listed = await client
@@ -104,9 +105,10 @@ async function establish(launch: Launch, link: Link, options: ConnectionOptions)
       () => list(),
       () => list(),
     )
-    facts.catch((error: unknown) =>
-      log.add({ source: 'app', text: `Its tools could not be listed: ${messageOf(error)}` }),
-    )
+    facts.catch((error: unknown) => {
+      hasFailed = true
+      log.add({ source: 'app', text: `Its tools could not be listed: ${messageOf(error)}` })
+    })
   }
 
   const { client, calls } = await greet(link, async (transport, mode) => {
@@ -154,7 +156,10 @@ async function establish(launch: Launch, link: Link, options: ConnectionOptions)
   return {
     ...calls,
     launch,
-    facts: () => facts ?? first,
+    facts() {
+      if (hasFailed) relist()
+      return facts ?? first
+    },
     offers: createOffers(client),
     ended: launch.kind === 'remote' && subscriptionLost ? Promise.race([link.ended, subscriptionLost]) : link.ended,
     explain: (error) => link.explain(error),

@@ -1,5 +1,5 @@
 import type { JournalEntry } from '../../shared/servers.ts'
-import { head } from '../../shared/text.ts'
+import { head, shorten } from '../../shared/text.ts'
 
 const KEPT_CHARACTERS = 2 * 1024 * 1024
 /** Counted for each entry, so that a flood of empty lines is bounded too. */
@@ -21,7 +21,7 @@ export function createJournal(mask: (text: string) => string, onChange: () => vo
   let size = 0
 
   function clip(text: string): string {
-    const masked = mask(text.slice(0, LONGEST_TEXT + MASK_MARGIN))
+    const masked = mask(shorten(text, LONGEST_TEXT + MASK_MARGIN))
     if (text.length <= LONGEST_TEXT) return masked
     // The clone lets go of the long text, which a slice would keep in memory.
     return structuredClone(`${head(masked, LONGEST_TEXT)}… (cut from ${text.length.toLocaleString('en')} characters)`)

@@ -24,16 +24,18 @@ export interface Lifecycle {
   stop(): Promise<void>
 }
 
+/** Nothing starts before `earlier` has settled. */
 export function createLifecycle(
   open: (signal: AbortSignal) => Promise<Connection>,
   onChange: (life: Life) => void,
+  earlier: Promise<unknown>,
 ): Lifecycle {
   let life: Life = { state: 'idle' }
   let crashes = 0
   /** A remote server that stays away is tried again at its next use, since the network may be back by then. */
   let isLocal = true
   /** The next process waits for the last one to be gone. */
-  let closing: Promise<unknown> = Promise.resolve()
+  let closing = earlier
   const retiring = new Set<Connection>()
 
   function enter(next: Life): void {

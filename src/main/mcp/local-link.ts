@@ -8,7 +8,7 @@ import {
 } from '@modelcontextprotocol/client'
 import { execa } from 'execa'
 import { isObject } from '../../shared/json.ts'
-import { messageOf } from '../../shared/text.ts'
+import { messageOf, shorten } from '../../shared/text.ts'
 import type { LocalLaunch } from '../config/launch.ts'
 import type { Journal } from './journal.ts'
 import { readLines } from './lines.ts'
@@ -50,7 +50,7 @@ export function openLocalLink({ command, args, env, cwd }: LocalLaunch, log: Jou
   function print(source: 'stdout' | 'stderr', text: string): void {
     if (text === '') return
     log.add({ source, text })
-    if (lastWords.push(text.slice(0, 20_000)) > LAST_LINES) lastWords.shift()
+    if (lastWords.push(shorten(text, 20_000)) > LAST_LINES) lastWords.shift()
   }
 
   function receive(line: string): void {

@@ -55,7 +55,8 @@ function outline({ tools, offers }: ServerFacts): KnownServer {
   return { offers, tools: forModel.map((tool) => ({ name: tool.name, tokens: toolTokens(tool) })) }
 }
 
-export function createServer(first: ServerEntry, { dialer, vault, known, publish }: ServerOptions): Server {
+export function createServer(first: ServerEntry, options: ServerOptions, mayStart: Promise<unknown>): Server {
+  const { dialer, vault, known, publish } = options
   const { name } = first
   const mask = (text: string): string => vault.mask(text)
   const journal = (): Journal => createJournal(mask, () => publish({ type: 'changed', topic: 'journal' }))
@@ -103,6 +104,7 @@ export function createServer(first: ServerEntry, { dialer, vault, known, publish
     (signal) =>
       dialer.connect(name, entry.config, { log, trace, signal, onFacts, onOffersChanged }).catch(noteChallenge),
     onLife,
+    mayStart,
   )
   const connect = (): Promise<Connection> => {
     const reason = unavailable()

@@ -18,13 +18,18 @@ export function createServers(options: ServerOptions): Servers {
 
   function configure(entries: ServerEntry[]): void {
     const before = servers
-    servers = new Map(entries.map((entry) => [entry.name, before.get(entry.name) ?? createServer(entry, options)]))
-    for (const entry of entries) before.get(entry.name)?.configure(entry)
+    const names = new Set(entries.map(({ name }) => name))
     for (const [name, server] of before) {
-      if (servers.has(name)) continue
+      if (names.has(name)) continue
       const stopping: Promise<void> = server.stop().finally(() => leaving.delete(stopping))
       leaving.add(stopping)
     }
+    // A new server may be one that is still leaving: renamed, or brought back by an undo.
+    const left = Promise.allSettled(leaving)
+    servers = new Map(
+      entries.map((entry) => [entry.name, before.get(entry.name) ?? createServer(entry, options, left)]),
+    )
+    for (const entry of entries) before.get(entry.name)?.configure(entry)
   }
 
   return {

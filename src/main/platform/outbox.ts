@@ -1,3 +1,4 @@
+import { callKey } from '../../shared/calls.ts'
 import type { Publish, Update } from '../../shared/updates.ts'
 
 /** Two frames. Only what waits for the user goes sooner, and whatever a request of the window has caused. */
@@ -28,7 +29,7 @@ export function createOutbox(send: (updates: Update[]) => void): Outbox {
     }
     const replaces = (earlier: Update): boolean =>
       (update.type === 'changed' && earlier.type === 'changed' && earlier.topic === update.topic) ||
-      (update.type === 'progress' && earlier.type === 'progress' && earlier.callId === update.callId)
+      (update.type === 'progress' && earlier.type === 'progress' && callKey(earlier) === callKey(update))
     if (update.type === 'changed' || update.type === 'progress')
       updates = updates.filter((earlier) => !replaces(earlier))
     updates.push(update)

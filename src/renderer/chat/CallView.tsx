@@ -33,7 +33,9 @@ const Caption = ({ children }: { children: ReactNode }): ReactNode => (
 
 export function CallView({ chatId, row, isFocused }: { chatId: string; row: CallRow; isFocused: boolean }): ReactNode {
   const { callId, server, tool, args, edited, decision, result } = row
-  const isWaiting = useApp((state) => state.pending.some((pending) => pending.callId === callId))
+  const isWaiting = useApp((state) =>
+    state.pending.some((pending) => pending.chatId === chatId && pending.callId === callId),
+  )
   const isRunning = !result && decision !== undefined && isAllowed(decision)
   const [first] = result?.parts ?? []
   const answer = result && result.outcome !== 'not-run' && first?.type === 'text' ? ` → ${previewOf(first.text)}` : ''
@@ -64,8 +66,8 @@ export function CallView({ chatId, row, isFocused }: { chatId: string; row: Call
       </Disclosure>
       {isRunning && (
         <div className="flex items-center justify-end gap-2 pl-5">
-          <CallProgress callId={callId} />
-          <Button look="quiet" className="h-6! text-xs" onClick={() => act('call.cancel', { callId })}>
+          <CallProgress chatId={chatId} callId={callId} />
+          <Button look="quiet" className="h-6! text-xs" onClick={() => act('call.cancel', { chatId, callId })}>
             Cancel call
           </Button>
         </div>

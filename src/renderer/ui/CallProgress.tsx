@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
+import { type CallAddress, callKey } from '../../shared/calls.ts'
 import { useApp } from '../state.ts'
 
-export function CallProgress({ callId }: { callId: string }): ReactNode {
-  const progress = useApp((state) => state.progress[callId])
+export function CallProgress(call: CallAddress): ReactNode {
+  const progress = useApp((state) => state.progress[callKey(call)])
   if (!progress) return undefined
   const { done, total, message } = progress
   return (
