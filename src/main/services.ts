@@ -62,14 +62,16 @@ export function createServices(host: Host, quitting: AbortSignal): Services {
   })
   const storage = openStorage(join(dataFolder, 'gatehouse.db'))
 
-  let shellVariables: Promise<Variables> | undefined
+  let fromShell: Promise<Variables> | undefined
+  const shellVariables = (): Promise<Variables> => (fromShell ??= readShellVariables(host.variables))
   const dialer = createDialer({
     ...host,
     vault,
+    shellVariables,
     resolveLaunch: async (config) =>
       resolveLaunch(config, {
         ...host,
-        variables: await (shellVariables ??= readShellVariables(host.variables)),
+        variables: await shellVariables(),
         secret: (id) => vault.get(id),
         learnSecret: (value) => vault.learn(value),
         isModelKey: (value) => settings.isModelKey(value),

@@ -215,7 +215,8 @@ test('a withheld result reaches the model by no way', async () => {
   // No answer is no release: not after a restart, nor in a summary.
   const reopened = await open()
   await reopened.idle()
-  await reopened.turn('word '.repeat(4900))
+  api.script({ status: 400, type: 'invalid_request_error', message: 'prompt is too long: 9 tokens > 8 maximum' })
+  await reopened.turn()
   expect(reopened.rows().some(({ kind }) => kind === 'summary')).toBe(true)
   expect(JSON.stringify(api.requests)).not.toContain('PRIVATE')
 })

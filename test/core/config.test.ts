@@ -206,7 +206,13 @@ describe('secrets', () => {
     fc.assert(
       fc.property(config, (written) => {
         const vault = createVault({ file: { store: {} }, keyring: NO_KEYRING, fallback: () => 'run' })
-        const expanded = (value) => mapStrings(value, (each) => expand(each, scopeWith({ SET: '1' }, vault.get)))
+        const expanded = (value) =>
+          mapStrings(value, (each) =>
+            expand(
+              each,
+              scopeWith({ SET: '1' }, (id) => vault.get(id)),
+            ),
+          )
         const hidden = hideSecrets(written, vault)
         expect(expanded(hidden)).toEqual(expanded(written))
         expect(hideSecrets(hidden, vault)).toEqual(hidden)

@@ -330,6 +330,10 @@ describe('one entry', () => {
     const map = fc.dictionary(fc.string(), text, { minKeys: 1 })
     const seconds = fc.double({ min: 0.001, max: 86_400, noNaN: true })
     const optional = {
+      oauth: fc.record({ clientId: fc.string(), callbackPort: fc.integer({ min: 1, max: 65_535 }) }),
+      plainHttpConsent: fc.constant('http://nas.example'),
+      secret: fc.record({ PIN: fc.boolean() }),
+      bundle: fc.constant('a-folder'),
       env: map,
       envFile: text,
       cwd: text,

@@ -22,7 +22,7 @@ describe('starting', () => {
     const variables = {
       ...scratch.variables(api),
       SET: 'set',
-      https_proxy: 'http://127.0.0.1:1',
+      https_proxy: 'http://me:made-up-password@127.0.0.1:1',
       LC_TIME: 'C',
       OTHER_TOKEN: 'private',
     }
@@ -39,7 +39,7 @@ describe('starting', () => {
       C: 'set/$&',
       D: 'file',
       FROM_FILE: 'file',
-      https_proxy: variables.https_proxy,
+      https_proxy: 'http://me:[secret hidden]@127.0.0.1:1',
       LC_TIME: 'C',
     })
     expect(Object.keys(seen.env).filter((name) => /ANTHROPIC|COPY|OTHER|ELECTRON|^SET/.test(name))).toEqual([])

@@ -9,7 +9,7 @@ import { replaceSecrets } from '../config/secret-fields.ts'
 import { referenceTo } from '../config/secret-references.ts'
 import type { Services } from '../services.ts'
 
-export function importHandlers({ host, serverList, vault }: Services): Handlers<'import'> {
+export function importHandlers({ host, serverList, vault, dialer }: Services): Handlers<'import'> {
   /** The last preview, with its secrets, which stay out of the window. */
   let plan: ImportPreview | undefined
 
@@ -20,6 +20,7 @@ export function importHandlers({ host, serverList, vault }: Services): Handlers<
       const path = 'path' in source ? source.path : undefined
       const text = 'path' in source ? readConfigText(source.path) : source.text
       plan = { id: randomUUID(), ...parseConfig(text, { path, home: host.home }) }
+      dialer.prepare()
       return {
         ...plan,
         servers: plan.servers.map((server) => ({ ...server, config: replaceSecrets(server.config, () => MASK) })),

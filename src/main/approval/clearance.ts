@@ -41,7 +41,7 @@ export async function clear(request: CallRequest, options: CaseOptions): Promise
     const turn = place.waitToStart(readOnly)
     if (turn) {
       place.seen()
-      return void (await untilAborted(turn, signal))
+      return untilAborted(turn, signal)
     }
     place.start(readOnly)
     return { ...ruling, edited, cleared }
@@ -50,7 +50,7 @@ export async function clear(request: CallRequest, options: CaseOptions): Promise
   /** Gives nothing unless the user rejects the call. */
   async function ask(current: Case, doubt: Doubt): Promise<Clearance | void> {
     const turn = place.waitToAsk()
-    if (turn) return void (await untilAborted(turn, signal))
+    if (turn) return untilAborted(turn, signal)
     const answer = await askConsent(request, current, doubt, options)
     if (answer?.decision.kind === 'rejected') return rejected(answer.decision.reason)
     if (answer?.edited) edited = isDeepStrictEqual(answer.edited, request.args) ? undefined : answer.edited

@@ -21,7 +21,8 @@ function eachOf(value: unknown, fitOf: (member: unknown) => Fit): Fit {
 
 function isRespelling(value: unknown, wanted: unknown, locate: Locate): boolean {
   if (typeof value === 'object' || typeof wanted === 'object') return false
-  const [given, expected] = [value, wanted].map((item) => `${item as string}`.trim()) as [string, string]
+  const given = `${value as string}`.trim()
+  const expected = `${wanted as string}`.trim()
   if (fold(normalPath(given)) === fold(normalPath(expected))) return true
   if (!isAbsolute(expected)) return false
   return !isAbsolute(given) || (locate(given) ?? locate(expected)) === locate(expected)
@@ -29,11 +30,11 @@ function isRespelling(value: unknown, wanted: unknown, locate: Locate): boolean 
 
 function fitValues(value: unknown, wanted: unknown[], strict: boolean, locate: Locate): Fit {
   const isWanted = (member: unknown): boolean => wanted.some((item) => isDeepStrictEqual(member, item))
-  if (isWanted(value)) return 'yes'
+  if (Array.isArray(value) && isWanted(value)) return 'yes'
   return eachOf(value, (member) => {
     if (isWanted(member)) return 'yes'
     if (strict) return 'no'
-    const members = wanted.flat()
+    const members = wanted.some(Array.isArray) ? wanted.flat() : wanted
     if (members.some((item) => isDeepStrictEqual(member, item))) return 'partly'
     return members.some((item) => isRespelling(member, item, locate)) ? 'unclear' : 'no'
   })

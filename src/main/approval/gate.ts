@@ -118,21 +118,13 @@ export function createGate(options: GateOptions): Gate {
     const clearance = request.refusal ? undecided(request.refusal) : await clear(request, options).catch(undecided)
     const wasReviewed = isReviewed(request)
     const { decision, edited } = masked({ decision: clearance.decision, edited: clearance.edited })
+    const rule = clearance.rule && describeRule(clearance.rule)
+    const line = { origin, chatId, callId, server, tool, proposed: masked(request.args), edited, decision, rule }
     let recordId = 0
-    log({ type: 'decision', callId, server, tool, decision, edited }, () => {
-      const rule = clearance.rule && describeRule(clearance.rule)
-      recordId = storage.record.add({
-        origin,
-        chatId,
-        callId,
-        server,
-        tool,
-        proposed: masked(request.args),
-        edited,
-        decision,
-        rule,
-      })
-    })
+    // Not even a power cut may leave a call that ran with no trace, since it could then run again.
+    storage.durably(() =>
+      log({ type: 'decision', callId, server, tool, decision, edited }, () => (recordId = storage.record.add(line))),
+    )
     request.place.seen()
 
     const isRefused = 'refusal' in clearance

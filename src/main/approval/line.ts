@@ -5,10 +5,10 @@ export interface Place {
   position: number
   stepSize: number
   /** Until every earlier call has been put to the user, or needs no asking. */
-  waitToAsk(): Promise<unknown> | undefined
+  waitToAsk(): Promise<void> | undefined
   seen(): void
   /** Until every earlier call is done, or is a read-only neighbour that has started. */
-  waitToStart(readOnly: boolean): Promise<unknown> | undefined
+  waitToStart(readOnly: boolean): Promise<void> | undefined
   start(readOnly: boolean): void
   leave(): void
 }
@@ -33,7 +33,8 @@ export function formLine(stepSize: number): () => Place {
       readersMayFollow: Promise.race([done, reading.promise]),
     }
     const waits = new Set(position === 0 ? [] : [earlier.seen, earlier.done, earlier.readersMayFollow])
-    const once = (wait: Promise<unknown>): Promise<unknown> | undefined => (waits.delete(wait) ? wait : undefined)
+    const once = (wait: Promise<unknown>): Promise<void> | undefined =>
+      waits.delete(wait) ? wait.then(() => {}) : undefined
     return {
       position: ++position,
       stepSize,

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { parseEnv } from 'node:util'
 import { ANTHROPIC_URL } from '../../shared/models.ts'
 import { readConfigText } from './formats/text.ts'
@@ -16,13 +16,16 @@ export function normalizeAddress(url: string): string {
   return url.trim().replace(/(\/v1)?\/*$/, '')
 }
 
+/** A folder named `.env` is usually a Python environment. */
+const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false
+
 export function readEnvFile(path: string): Variables {
   return parseEnv(readConfigText(path))
 }
 
 /** Reads the process's variables, then each `.env` file that exists. The first to set a name wins. */
 export function readModelEnvironment(variables: Variables, envFiles: string[]): ModelEnvironment {
-  const sources = [variables, ...envFiles.filter((path) => existsSync(path)).map(readEnvFile)]
+  const sources = [variables, ...envFiles.filter(isFile).map(readEnvFile)]
   const first = (name: string, among: Variables[]): string | undefined =>
     among.map((source) => source[name]?.trim()).find(Boolean)
   const addressIn = (among: Variables[]): string =>

@@ -61,7 +61,11 @@ export async function findCommand(command: string, env: Variables, cwd: string):
   if (found) return found
   if (/[/\\]/.test(command)) {
     const file = resolve(cwd, command)
-    throw new Error(existsSync(file) ? `${file} is not a program that may be run.` : `${file} does not exist.`)
+    throw new Error(
+      existsSync(file)
+        ? `${file} is not a program that may be run. Make it executable, or put its interpreter in front of it.`
+        : `${file} does not exist. Check the path, or install the program.`,
+    )
   }
   const advice = INSTALL_ADVICE.find(([pattern]) => pattern.test(command))?.[1] ?? 'Install it, or give its whole path.'
   throw new Error(`The command "${command}" was not found. ${advice}\nLooked in: ${path.split(delimiter).join(', ')}`)
@@ -69,7 +73,13 @@ export async function findCommand(command: string, env: Variables, cwd: string):
 
 async function localLaunch(config: ServerConfig, cwd: string, context: LaunchContext): Promise<LocalLaunch> {
   const { command = '', args = [] } = config
-  const env = { ...basicVariables(context.variables), ...config.env }
+  const basic = basicVariables(context.variables)
+  // A proxy's address may hold a password.
+  replaceSecrets({ env: basic as Record<string, string> }, (secret) => {
+    context.learnSecret(secret)
+    return secret
+  })
+  const env = { ...basic, ...config.env }
   if (command !== SERVER_COMMAND && command !== NODE_COMMAND) {
     return { kind: 'local', command: await findCommand(command, env, cwd), args, env, cwd }
   }

@@ -43,7 +43,7 @@ interface ServerListOptions {
   onChange: () => void
 }
 
-const POLL_MS = 250
+const POLL_MS = 1000
 
 export function createServerList({ path, vault, state, onChange }: ServerListOptions): ServerList {
   let text: string | undefined

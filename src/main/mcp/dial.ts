@@ -1,4 +1,5 @@
 // From a config to an open connection, within the server's time limit.
+import { setImmediate } from 'node:timers/promises'
 import type { ServerConfig } from '../../shared/server-config.ts'
 import { DEFAULT_START_SECONDS } from '../../shared/servers.ts'
 import type { Launch } from '../config/launch.ts'
@@ -12,6 +13,8 @@ import { signInStore } from './sign-ins.ts'
 export type DialOptions = Pick<ConnectionOptions, 'log' | 'trace' | 'signal' | 'onFacts' | 'onOffersChanged'>
 
 export interface Dialer {
+  /** Loads the SDK and reads the shell's variables now, for a start that is about to be asked for. */
+  prepare(): void
   connect(name: string, config: ServerConfig, options: DialOptions): Promise<Connection>
   signIn(name: string, config: ServerConfig, challenge: SignInNeeded['challenge'], signal: AbortSignal): Promise<void>
 }
@@ -19,16 +22,23 @@ export interface Dialer {
 interface DialerOptions extends Omit<OAuthOptions, 'store'> {
   version: string
   vault: Vault
+  shellVariables: () => Promise<unknown>
   resolveLaunch: (config: ServerConfig) => Promise<Launch>
 }
 
-export function createDialer({ version, vault, resolveLaunch, fetch, openBrowser }: DialerOptions): Dialer {
+export function createDialer(dialerOptions: DialerOptions): Dialer {
+  const { version, vault, shellVariables, resolveLaunch, fetch, openBrowser } = dialerOptions
   const oauthOptions = (name: string): OAuthOptions => ({ fetch, openBrowser, store: signInStore(vault, name) })
   const mask = (text: string): string => vault.mask(text, MASKED_IN_RESULTS)
 
+  let lastStart = Promise.resolve()
+
   return {
+    prepare: () => void shellVariables().then(() => import('./connection.ts')),
     async connect(name, config, options) {
       const [launch, { openConnection }] = await Promise.all([resolveLaunch(config), import('./connection.ts')])
+      // Starting a process holds this one up for some milliseconds, so each start gets a turn of the event loop.
+      await (lastStart = lastStart.then(() => setImmediate()))
       const seconds = config.startTimeoutSeconds ?? DEFAULT_START_SECONDS
       const late = new AbortController()
       const tooSlow = new Error(`It did not answer within ${seconds} s. See its log, or give it longer to start.`)

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { app, type BrowserWindow, dialog, shell } from 'electron'
 import ElectronStore from 'electron-store'
 import { messageOf } from '../../shared/text.ts'
@@ -28,6 +29,16 @@ function openStore<Content>(name: string): Store<Content> {
   }
 }
 
+let network: ReturnType<typeof loadNetwork> | undefined
+
+/** Node's fetch and its dispatcher each take a while to load, so the window's requests get a turn in between. */
+async function loadNetwork(): Promise<typeof import('./network.ts')> {
+  await setImmediate()
+  const loaded = await import('./network.ts')
+  await setImmediate()
+  return loaded
+}
+
 export function electronHost(window: BrowserWindow, publish: Publish): Host {
   const dataFolder = app.getPath('userData')
   const variables = { ...process.env }
@@ -46,7 +57,7 @@ export function electronHost(window: BrowserWindow, publish: Publish): Host {
     secretsFile: openStore('secrets'),
     stateFile: openStore('state'),
     keyring,
-    fetch: async (...request) => (await import('./network.ts')).systemFetch(...request),
+    fetch: async (...request) => (await (network ??= loadNetwork())).systemFetch(...request),
     fitImage,
     openBrowser: (url) => shell.openExternal(url),
     async chooseSavePath(name) {
