@@ -12,31 +12,32 @@ export interface Surroundings {
 
 const OWN_FILES = ['servers.json', 'settings.json', 'secrets.json', 'state.json', 'gatehouse.db', '.env', 'bundles']
 
-export function leadsIntoDataFolder(
-  text: string,
+const plain = (path: string): string => fold(path).replaceAll('\\ ', ' ').replaceAll('\\', '/')
+
+/** Gives a test of whether a text leads into the data folder. */
+export function dataFolderTest(
   cwd: string,
   { dataFolder, home }: Surroundings,
   locate: Locate,
-): boolean {
+): (text: string) => boolean {
   const folders = [dataFolder, locate(dataFolder) ?? dataFolder].map(fold)
-  const spelled = text
-    .replaceAll(/(?<![\w/])~(?=[/\\])|\$\{?HOME\b\}?|%USERPROFILE%/g, () => home)
-    .replaceAll(/%[0-7][\da-f]/gi, decodeURIComponent)
-
   // Anywhere in a longer text, such as a shell command, or relative to a folder that only the server knows.
-  const plain = (path: string): string => fold(path).replaceAll('\\ ', ' ').replaceAll('\\', '/')
-  const haystack = plain(spelled)
-  const names = (path: string): boolean =>
-    haystack
-      .split(plain(path))
-      .slice(1)
-      .some((rest) => !/^[\w-]/.test(rest))
-  if (folders.some(names) || OWN_FILES.some((file) => names(`${basename(dataFolder)}/${file}`))) return true
+  const [own, files] = [plain(basename(dataFolder)), OWN_FILES.map((file) => RegExp.escape(file)).join('|')]
+  const places = [...folders.map((folder) => RegExp.escape(plain(folder))), `${RegExp.escape(own)}/(?:${files})`]
+  const mention = new RegExp(`(?:${places.join('|')})(?![\\w-])`)
+  const isWithin = (path: string | undefined): boolean =>
+    path !== undefined && folders.some((folder) => isInside(fold(path), folder))
 
-  if (spelled.length > LONGEST_PATH || spelled.includes('\n')) return false
-  const path = spelled.replace(/^file:\/\/(localhost)?/i, '')
-  const readings = [resolve(cwd, path), locate(resolve(cwd, path)), locate(path)]
-  return readings.some((reading) => reading && folders.some((folder) => isInside(fold(reading), folder)))
+  return (text) => {
+    const spelled = text
+      .replaceAll(/(?<![\w/])~(?=[/\\])|\$\{?HOME\b\}?|%USERPROFILE%/g, () => home)
+      .replaceAll(/%[0-7][\da-f]/gi, decodeURIComponent)
+    if (mention.test(plain(spelled))) return true
+    if (spelled.length > LONGEST_PATH || spelled.includes('\n')) return false
+    const path = spelled.replace(/^file:\/\/(localhost)?/i, '')
+    const resolved = resolve(cwd, path)
+    return isWithin(resolved) || isWithin(locate(resolved)) || isWithin(locate(path))
+  }
 }
 
 export function concernWith(
@@ -49,6 +50,8 @@ export function concernWith(
   if (surroundings.mask(all) !== all)
     return 'Its arguments hold a secret that Gatehouse knows. It would be sent as it is.'
   if (all.includes(MASK)) return `Its arguments hold ${MASK}, the mask of a secret. It could overwrite the real value.`
-  const reaches = (text: string): boolean => leadsIntoDataFolder(text, cwd, surroundings, locate)
-  return stringsIn(args).some(reaches) ? "Its arguments point into Gatehouse's own data folder." : undefined
+  const reaches = dataFolderTest(cwd, surroundings, locate)
+  return [...new Set(stringsIn(args))].some(reaches)
+    ? "Its arguments point into Gatehouse's own data folder."
+    : undefined
 }

@@ -1,5 +1,5 @@
 import { readFile, stat } from 'node:fs/promises'
-import { leadsIntoDataFolder, type Surroundings } from './concerns.ts'
+import { dataFolderTest, type Surroundings } from './concerns.ts'
 import { createLocator } from './paths.ts'
 
 const LARGEST_FILE = 1024 * 1024
@@ -8,7 +8,7 @@ const LARGEST_FILE = 1024 * 1024
 export async function previewFile(path: string, surroundings: Surroundings): Promise<string | undefined> {
   const locate = createLocator()
   const real = locate(path)
-  if (!real || leadsIntoDataFolder(path, surroundings.home, surroundings, locate)) return undefined
+  if (!real || dataFolderTest(surroundings.home, surroundings, locate)(path)) return undefined
   try {
     const stats = await stat(real)
     // Files under /proc look regular and empty, and may never end.

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { ANTHROPIC_URL, type ModelProfile } from '../../shared/models.ts'
 import type { Endpoint, SettingsService } from '../config/settings.ts'
 import type { ModelApi } from './api.ts'
@@ -30,7 +31,8 @@ export function createModels(settings: SettingsService, fetch: typeof globalThis
     if (current?.endpoint.baseUrl === endpoint.baseUrl && current.endpoint.key === endpoint.key) return current
     return (current = {
       endpoint,
-      api: import('./api.ts').then(({ connectModelApi }) => connectModelApi(endpoint, fetch)),
+      // The first request loads more still, so the window's requests get a turn in between.
+      api: import('./api.ts').then(({ connectModelApi }) => setImmediate(connectModelApi(endpoint, fetch))),
     })
   }
 

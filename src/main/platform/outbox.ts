@@ -3,6 +3,8 @@ import type { Publish, Update } from '../../shared/updates.ts'
 
 /** Two frames. Only what waits for the user goes sooner, and whatever a request of the window has caused. */
 const BATCH_MS = 33
+/** A change of topic makes pages ask again and draw whole lists, so it can wait longer. */
+const TOPIC_MS = 200
 
 export interface Outbox {
   publish: Publish
@@ -12,11 +14,12 @@ export interface Outbox {
 /** Gathers updates, so that a burst of them costs the window one redraw. */
 export function createOutbox(send: (updates: Update[]) => void): Outbox {
   let updates: Update[] = []
-  let timer: NodeJS.Timeout | undefined
+  /** By their delay. */
+  const timers = new Map<number, NodeJS.Timeout>()
 
   function flush(): void {
-    clearTimeout(timer)
-    timer = undefined
+    timers.forEach((timer) => clearTimeout(timer))
+    timers.clear()
     if (updates.length > 0) send(updates)
     updates = []
   }
@@ -39,8 +42,8 @@ export function createOutbox(send: (updates: Update[]) => void): Outbox {
     flush,
     publish(update) {
       add(update)
-      if (update.type === 'pending') setImmediate(flush)
-      else timer ??= setTimeout(flush, BATCH_MS)
+      const delay = update.type === 'pending' ? 0 : update.type === 'changed' ? TOPIC_MS : BATCH_MS
+      if (!timers.has(delay)) timers.set(delay, setTimeout(flush, delay))
     },
   }
 }
