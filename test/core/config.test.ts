@@ -80,6 +80,18 @@ describe('servers.json', () => {
     )
   })
 
+  test('an entry that cannot be read is not overwritten, and spaces around a command do no harm', async () => {
+    const { open, fixture, scratch } = await setUp()
+    const { command, args } = fixture().config
+    const app = await open({
+      a: { command: ` ${command} `, args },
+      odd: { command: 'true', args: ['precious'], toolTimeoutSeconds: 'n/a' },
+    })
+    await expect(app.change('odd', { command: 'true' })).rejects.toThrow('"odd" could not be read')
+    expect(read(scratch.serversFile)).toContain('precious')
+    await stateOf(app).toBe('running')
+  })
+
   test('a file with a syntax error is never overwritten, and the error gives the line', async () => {
     const { open, scratch } = await setUp()
     const broken = read(join(ROOT, 'test/fixtures/configs/broken.json'))

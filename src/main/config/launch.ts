@@ -72,7 +72,8 @@ export async function findCommand(command: string, env: Variables, cwd: string):
 }
 
 async function localLaunch(config: ServerConfig, cwd: string, context: LaunchContext): Promise<LocalLaunch> {
-  const { command = '', args = [] } = config
+  const { args = [] } = config
+  const command = config.command?.trim() ?? ''
   const basic = basicVariables(context.variables)
   // A proxy's address may hold a password.
   replaceSecrets({ env: basic as Record<string, string> }, (secret) => {

@@ -164,7 +164,9 @@ export function createServerList({ path, vault, state, onChange }: ServerListOpt
       }),
     update(name, revision, newName, config) {
       change((current) => {
-        const { held } = release(find(name, revision))
+        const { held, problem: unread } = release(find(name, revision))
+        // The form could not show this entry, so saving would silently replace all that it holds.
+        if (unread) throw new Error(`"${name}" could not be read. Mend it in ${path}, or remove it. ${unread}`)
         if (newName !== name) claim(newName)
         const renamed = withServerRenamed(current, name, newName)
         return { text: withServer(renamed, newName, forFile(config)), accepts: held ? [] : [newName] }

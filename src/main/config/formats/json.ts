@@ -22,6 +22,7 @@ const CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = 
 
 const CAUSES_BY_SYMBOL: [RegExp, string][] = [
   [/^[“”„‟‘’«»]/, 'curly quotes are not JSON quotes. Replace them with straight ones (").'],
+  [/^`{3}/, 'this is a Markdown fence. Remove it.'],
   [/^['`]/, 'JSON needs double quotes ("), not single ones.'],
   [/^#/, 'a comment starts with // in JSON, not with #.'],
   [/^(\.\.\.|…)/, 'the dots stand for something left out. Remove them.'],
