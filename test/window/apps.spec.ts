@@ -60,6 +60,9 @@ function appIn({ page }, server) {
   return { card, iframe, frame, inApp, rpc }
 }
 
+/** A ping that is under way as the page goes is never answered, so either can be the cause that is given. */
+const CLOSED = /tried to leave its page|stopped answering/
+
 /** What an app draws is its server's affair. */
 async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ iframes: false }).analyze()
@@ -274,11 +277,11 @@ test('an app reaches only the sites that it declares, once the user has accepted
     (action) => document.body.appendChild(Object.assign(document.createElement('form'), { action })).submit(),
     closed.url,
   )
-  await expect(conversation).toContainText('tried to leave its page')
+  await expect(conversation).toContainText(CLOSED, { timeout: 40_000 })
   await button('Load it again').click()
   await button('Allow these sites').click()
   await inApp((url) => void setTimeout(() => (location.href = url), 100), closed.url)
-  await expect(conversation).toContainText('tried to leave its page')
+  await expect(conversation).toContainText(CLOSED, { timeout: 40_000 })
 
   api.script(reply('The model is still in reach.'))
   await send('And you?')

@@ -1,7 +1,7 @@
 import { callKey } from '../../shared/calls.ts'
 import type { Publish, Update } from '../../shared/updates.ts'
 
-/** Two frames. Only what waits for the user goes sooner, and whatever a request of the window has caused. */
+/** Two frames. Only what waits for the user goes sooner, and whatever the user has just asked for. */
 const BATCH_MS = 33
 /** A change of topic makes pages ask again and draw whole lists, so it can wait longer. */
 const TOPIC_MS = 200
@@ -42,6 +42,7 @@ export function createOutbox(send: (updates: Update[]) => void): Outbox {
     flush,
     publish(update) {
       add(update)
+      if (update.type === 'command') return flush()
       const delay = update.type === 'pending' ? 0 : update.type === 'changed' ? TOPIC_MS : BATCH_MS
       if (!timers.has(delay)) timers.set(delay, setTimeout(flush, delay))
     },
