@@ -60,7 +60,7 @@ function appIn({ page }, server) {
   return { card, iframe, frame, inApp, rpc }
 }
 
-/** A ping that is under way as the page goes is never answered, so either can be the cause that is given. */
+/** The app is closed either way. The window learns of it from a ping, which can fail or go unanswered. */
 const CLOSED = /tried to leave its page|stopped answering/
 
 /** What an app draws is its server's affair. */
