@@ -67,6 +67,7 @@ export function createServices(host: Host, quitting: AbortSignal): Services {
   const dialer = createDialer({
     ...host,
     vault,
+    mask,
     shellVariables,
     resolveLaunch: async (config) =>
       resolveLaunch(config, {

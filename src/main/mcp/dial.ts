@@ -3,7 +3,6 @@ import { setImmediate } from 'node:timers/promises'
 import type { ServerConfig } from '../../shared/server-config.ts'
 import { DEFAULT_START_SECONDS } from '../../shared/servers.ts'
 import type { Launch } from '../config/launch.ts'
-import { MASKED_IN_RESULTS } from '../config/masker.ts'
 import type { Vault } from '../config/vault.ts'
 import type { Connection, ConnectionOptions } from './connection.ts'
 import type { SignInNeeded } from './link.ts'
@@ -22,15 +21,14 @@ export interface Dialer {
 interface DialerOptions extends Omit<OAuthOptions, 'store'> {
   version: string
   vault: Vault
+  mask: ConnectionOptions['mask']
   shellVariables: () => Promise<unknown>
   resolveLaunch: (config: ServerConfig) => Promise<Launch>
 }
 
 export function createDialer(dialerOptions: DialerOptions): Dialer {
-  const { version, vault, shellVariables, resolveLaunch, fetch, openBrowser } = dialerOptions
+  const { version, vault, mask, shellVariables, resolveLaunch, fetch, openBrowser } = dialerOptions
   const oauthOptions = (name: string): OAuthOptions => ({ fetch, openBrowser, store: signInStore(vault, name) })
-  const mask = (text: string): string => vault.mask(text, MASKED_IN_RESULTS)
-
   let lastStart = Promise.resolve()
 
   return {
