@@ -2,6 +2,7 @@ import tailwind from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
+import { leftOut } from './scripts/left-out.ts'
 import { workerLicences } from './scripts/worker-licences.ts'
 
 /** Hot reloading needs inline code and a socket, which the content policy forbids. Builds keep the policy. */
@@ -16,6 +17,7 @@ const license = { fileName: 'LICENSES.md' }
 
 export default defineConfig({
   main: {
+    plugins: [leftOut],
     // Everything is bundled, so the app ships no node_modules. Chunks lie beside the entry, to share its folder.
     build: {
       minify: true,

@@ -12,7 +12,8 @@ export function shorten(text: string, length: number): string {
 }
 
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
+  // Small numbers need no locale, whose data takes a while to load.
+  return `${amount < 1000 ? amount : amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
 }
 
 export function formatBytes(size: number): string {

@@ -1,5 +1,6 @@
 // The two requests that the app makes of the Messages API. Loaded on first use, with the SDK.
-import Anthropic from '@anthropic-ai/sdk'
+import { BaseAnthropic } from '@anthropic-ai/sdk'
+import { Messages, Models } from '@anthropic-ai/sdk/resources'
 import type { MessageCreateParamsBase, RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages'
 import type { Endpoint } from '../config/settings.ts'
 import { explain } from './explain.ts'
@@ -19,7 +20,8 @@ export interface ModelApi {
 }
 
 export function connectModelApi({ baseUrl, key }: Endpoint, fetch: typeof globalThis.fetch): ModelApi {
-  const client = new Anthropic({
+  // The whole client would bring every other API's code with it.
+  const client = new BaseAnthropic({
     baseURL: baseUrl,
     // Without any key, the SDK would look for one in the environment and on the disk.
     apiKey: key ?? 'none',
@@ -32,11 +34,13 @@ export function connectModelApi({ baseUrl, key }: Endpoint, fetch: typeof global
     logLevel: 'off',
   })
 
+  const [messages, catalog] = [new Messages(client), new Models(client)]
+
   return {
     async list() {
       const models: ListedModel[] = []
       try {
-        for await (const model of client.models.list({ limit: 1000 }, { timeout: LIST_TIMEOUT_MS })) {
+        for await (const model of catalog.list({ limit: 1000 }, { timeout: LIST_TIMEOUT_MS })) {
           if (models.push(model) >= MAX_MODELS) break
         }
       } catch (error) {
@@ -49,7 +53,7 @@ export function connectModelApi({ baseUrl, key }: Endpoint, fetch: typeof global
       /** The type of the answer, until an event shows that it is a stream. */
       let type: string | undefined
       try {
-        const answer = await client.messages.create({ ...request, stream: true }, { signal }).withResponse()
+        const answer = await messages.create({ ...request, stream: true }, { signal }).withResponse()
         type = answer.response.headers.get('content-type')?.split(';')[0]
         for await (const event of answer.data) {
           type = undefined

@@ -12,7 +12,7 @@ import { Disclosure } from '../ui/Disclosure.tsx'
 import { Empty, Loading } from '../ui/Empty.tsx'
 import { Exact } from '../ui/Exact.tsx'
 import { Select } from '../ui/Field.tsx'
-import { formatDuration, previewOf } from '../ui/format.ts'
+import { dateFormat, formatDuration, previewOf } from '../ui/format.ts'
 import { Menu } from '../ui/Popover.tsx'
 import { OutcomeIcon, outcomeWords } from './Outcome.tsx'
 
@@ -26,7 +26,7 @@ const OUTCOMES = [
   ['not-run', 'Not run'],
 ] as const
 const ORIGINS = { model: 'Claude', 'try-it': 'you, with "Try it"', app: "the server's app" }
-const TIME = new Intl.DateTimeFormat(undefined, {
+const formatTime = dateFormat({
   month: 'short',
   day: 'numeric',
   hour: '2-digit',
@@ -58,7 +58,7 @@ function CallLine({ call }: { call: RecordedCall }): ReactNode {
           .filter(Boolean)
           .join(', ')}
       </span>
-      <time className="shrink-0 text-xs text-muted tabular-nums">{TIME.format(at)}</time>
+      <time className="shrink-0 text-xs text-muted tabular-nums">{formatTime(at)}</time>
     </>
   )
   return (

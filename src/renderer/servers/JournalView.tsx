@@ -10,10 +10,10 @@ import { Empty } from '../ui/Empty.tsx'
 import { ExactBlock } from '../ui/Exact.tsx'
 import { FilterBox } from '../ui/Field.tsx'
 import { useFollowing } from '../ui/follow.ts'
-import { formatDuration } from '../ui/format.ts'
+import { dateFormat, formatDuration } from '../ui/format.ts'
 
 const PAGE = 150
-const TIME = new Intl.DateTimeFormat(undefined, {
+const formatTime = dateFormat({
   hour: '2-digit',
   minute: '2-digit',
   second: '2-digit',
@@ -35,7 +35,7 @@ const Pretty = ({ json }: { json: string }): ReactNode => (
 )
 
 const Line = memo(function Line({ at, source, text, method, durationMs }: JournalEntry): ReactNode {
-  const time = <time className="shrink-0 font-mono text-xs/[18px] text-muted">{TIME.format(at)}</time>
+  const time = <time className="shrink-0 font-mono text-xs/[18px] text-muted">{formatTime(at)}</time>
   if (source !== 'sent' && source !== 'received') {
     return (
       <li className="flex gap-3 px-1.5">

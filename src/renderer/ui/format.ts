@@ -8,6 +8,12 @@ export function formatDuration(ms: number): string {
     : `${Math.floor(ms / 60_000)} min ${Math.floor((ms % 60_000) / 1000)} s`
 }
 
+/** Made on first use: the first format loads the locale's data, which a launch should not wait for. */
+export function dateFormat(options: Intl.DateTimeFormatOptions): (at: number) => string {
+  let format: Intl.DateTimeFormat | undefined
+  return (at) => (format ??= new Intl.DateTimeFormat(undefined, options)).format(at)
+}
+
 export function formatTokens(tokens: number): string {
   if (tokens < 1000) return String(tokens)
   const [size, unit] = tokens < 999_950 ? [tokens / 1000, 'K'] : [tokens / 1e6, 'M']
