@@ -290,6 +290,19 @@ describe('pasted text', () => {
     expect(() => parse(start + '['.repeat(20_000))).toThrow(/line 1.*nested/)
   })
 
+  test.each([
+    ['100,000 servers', () => ({ mcpServers: Array(100_001).fill(0) })],
+    ['100,000 code fences', () => '```\n'.repeat(100_001)],
+    ['1,000,000 TOML tables', () => '[[a]]\n'.repeat(1_000_001)],
+    ['1,000,000 YAML lines', () => `a: |${'\n b'.repeat(1_000_001)}`],
+    ['1,000,000 characters in one command line', () => `claude mcp add a ${'b '.repeat(500_000)}`],
+    ['1,000,000 YAML tokens', () => `a: ${'['.repeat(1_000_000)}`],
+    ['1,000 YAML aliases', () => `a: [${'*b,'.repeat(1001)}]`],
+    ['200 levels', () => `[a${'.a'.repeat(200)}]`],
+  ])('more than %s is refused before it fills the memory', (limit, source) => {
+    expect(() => parse(source())).toThrow(`more than ${limit}`)
+  })
+
   test('damaged text gives valid servers or a plain error', () => {
     const edit = fc.tuple(fc.nat(400), fc.nat(6), fc.constantFrom(...'{}[]":,\\\n#$*&- '.split(''), '', 'null', '```'))
     const texts = [...readdirSync(samples).map(sampleText), 'claude mcp add -e A=1 a -- npx b']
@@ -398,6 +411,19 @@ describe('one entry', () => {
     [{ command: 'a', disabled: 'maybe' }, /true or false/],
   ])('%j is no server', (entry, reason) => {
     expect(() => readEntry(entry)).toThrow(reason)
+  })
+
+  test('a command line or a list that no system could start is refused', () => {
+    const line = 'a '.repeat(500_001)
+    const items = Array(100_001).fill('a')
+    for (const entry of [
+      { command: line },
+      { args: line },
+      { args: items },
+      { env: Object.fromEntries(items.entries()) },
+    ]) {
+      expect(() => readEntry({ command: 'a', ...entry })).toThrow('the limit')
+    }
   })
 })
 

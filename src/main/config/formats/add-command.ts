@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util'
 import { splitCommandLine } from '../../../shared/command-line.ts'
 import { isObject, type JsonObject } from '../../../shared/json.ts'
 import { parseLenientJson } from './json.ts'
+import { checkLimit } from './limits.ts'
 import { braceVariables } from './variables.ts'
 
 const OPTIONS = {
@@ -15,7 +16,7 @@ const OPTIONS = {
 
 /** The servers that `claude mcp add` lines would add, as a list of named entries. Codex and Gemini CLI have the same. */
 export function readAddCommands(text: string): JsonObject {
-  if (text.length > 1_000_000) throw new Error('This is too long for a command line: the limit is 1 MB.')
+  checkLimit('characters in one command line', text.length)
   const commands = text.split(/^[ \t]*(?:\$ )?(?:claude|gemini|codex) mcp (?=add(?:-json)?\s)/m).slice(1)
   return { mcpServers: commands.map(readAddCommand) }
 }
@@ -49,7 +50,8 @@ function readOptions(args: string[]): { values: JsonObject; words: string[] } {
   try {
     const { values, positionals } = parseArgs({ args: args.slice(0, end), options: OPTIONS, allowPositionals: true })
     if (positionals[1] && /^\w+=/.test(positionals[1])) throw new Error('A variable stands where the command belongs.')
-    return { values, words: [...positionals, ...args.slice(args[end] === '--' ? end + 1 : end)] }
+    // Only the first `--` ends the options. A second one is the program's.
+    return { values, words: [...positionals, ...args.slice(args.indexOf('--') === end ? end + 1 : end)] }
   } catch {
     throw new Error(
       'This "mcp add" line can have --transport, --header, --scope and one --env for each variable. Remove any other option.',

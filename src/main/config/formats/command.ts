@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { splitCommandLine } from '../../../shared/command-line.ts'
+import { checkLimit } from './limits.ts'
 
 const PATH_START = /^([A-Za-z]:|~|\.{1,2}|\$\{[^}]*\}|%\w+%)?[\\/]/
 const WINDOWS_PROGRAM = /^[^"']*?\.(exe|cmd|bat)(?=\s|$)/i
@@ -11,6 +12,7 @@ export const RUNNER =
 
 /** Reads a `command` that came with no arguments: people put whole command lines there. */
 export function splitCommand(line: string): ReturnType<typeof splitCommandLine> {
+  checkLimit('characters in one command line', line.length)
   if (!/\s/.test(line) || isFile(line)) return { command: line, args: [], env: {} }
   const text = line.trim()
   const program = PATH_START.test(text) ? (WINDOWS_PROGRAM.exec(text)?.[0] ?? text) : ''

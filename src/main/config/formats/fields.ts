@@ -1,6 +1,7 @@
 import { splitCommandLine } from '../../../shared/command-line.ts'
 import { isObject, type JsonObject } from '../../../shared/json.ts'
 import { SPELLINGS, type Setting } from './keys.ts'
+import { checkLimit } from './limits.ts'
 
 /** Reads a setting under any of its spellings. Each reader gives undefined when it is absent or null. */
 export interface Fields {
@@ -50,15 +51,20 @@ function readNumber(value: unknown, key: string): number {
 }
 
 function readList(value: unknown, key: string): string[] {
-  // The leading word keeps a first NAME=value from being taken for a variable.
-  if (typeof value === 'string') return splitCommandLine(`command ${value}`).args
+  if (typeof value === 'string') {
+    checkLimit('characters in one command line', value.length)
+    // The leading word keeps a first NAME=value from being taken for a variable.
+    return splitCommandLine(`command ${value}`).args
+  }
   if (!Array.isArray(value)) throw new Error(`"${key}" must be a list, such as ["a", "b"].`)
+  checkLimit('items in one setting', value.length)
   return value.filter((item) => item !== null).map((item) => readText(item, key))
 }
 
 function readMap(value: unknown, key: string): Record<string, string> {
   if (Array.isArray(value) && value.length === 0) return {}
   if (!isObject(value)) throw new Error(`"${key}" must be names with values, such as {"NAME": "value"}.`)
+  checkLimit('items in one setting', Object.keys(value).length)
   const given = Object.entries(value).filter(([, item]) => item !== null)
   return Object.fromEntries(given.map(([name, item]) => [name, readText(item, key)]))
 }

@@ -1,8 +1,8 @@
 import { printParseErrorCode, visit } from 'jsonc-parser'
 import { isObject, type JsonObject } from '../../../shared/json.ts'
 import { looksLikeServer } from './keys.ts'
+import { MAX_DEPTH, TOO_DEEP } from './limits.ts'
 
-const MAX_DEPTH = 200
 const DOUBLE_THE_BACKSLASH = 'a backslash must be doubled in JSON, as in "C:\\\\folder\\\\file".'
 
 const CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
@@ -47,7 +47,7 @@ export function parseLenientJson(source: string): unknown {
     else Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true })
   }
   const enter = (container: JsonObject | unknown[], line: number): void => {
-    if (open.length > MAX_DEPTH) throw errorAt(line, `this is nested more than ${MAX_DEPTH} levels deep.`)
+    if (open.length > MAX_DEPTH) throw errorAt(line, TOO_DEEP)
     add(container)
     open.push(container)
   }

@@ -3,10 +3,11 @@ import { canonicalJson, isObject, mapStrings, stringsIn, type JsonObject } from 
 import type { ServerConfig } from '../../../shared/server-config.ts'
 import { readEntry } from './entry.ts'
 import { hostOfEntry, hostOfPath } from './hosts.ts'
+import { checkMatches } from './limits.ts'
 import { deriveName, uniqueNames } from './names.ts'
 import { findEntries, findInputs, type FoundEntry } from './roots.ts'
 import { NO_SERVERS, parseAnySyntax } from './syntax.ts'
-import { checkConfigSize } from './text.ts'
+import { checkConfigSize, withPlainLineEnds } from './text.ts'
 import { braceVariables, convertVariables } from './variables.ts'
 
 interface ParseContext {
@@ -28,7 +29,7 @@ export function parseConfig(text: string, context: ParseContext): ParsedConfig {
   if (text.trim() === '') throw new Error('The config is empty.')
   if (text.includes('\0'))
     throw new Error('This is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.')
-  const { sections, skipped } = readSections(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), context.path)
+  const { sections, skipped } = readSections(withPlainLineEnds(text.replace(/^\uFEFF/, '')), context.path)
   const servers: ImportedServer[] = []
   const inputs = new Map<string, ImportInput>()
   const seen = new Set<string>()
@@ -60,6 +61,7 @@ function readSections(text: string, path?: string): { sections: Section[]; skipp
   } catch (error) {
     if (!FENCE.test(text)) throw error
   }
+  checkMatches('code fences', text, new RegExp(FENCE, 'gm'))
   const sections: Section[] = []
   const skipped: ParsedConfig['skipped'] = []
   const blocks = text.split(FENCE).filter((_part, index) => index % 2 === 1)

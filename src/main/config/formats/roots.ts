@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../../shared/json.ts'
 import type { Host } from './hosts.ts'
 import { looksLikeServer } from './keys.ts'
+import { checkLimit } from './limits.ts'
 
 export interface FoundEntry {
   name?: string
@@ -41,6 +42,7 @@ export function findInputs(document: unknown): Map<unknown, JsonObject> {
 }
 
 function entriesOf(root: unknown, host?: Host): FoundEntry[] {
+  checkLimit('servers', (Array.isArray(root) ? root : Object.keys(objectAt(root))).length)
   if (!Array.isArray(root)) return Object.entries(objectAt(root)).map(([name, raw]) => ({ name, raw, host }))
   return root.map((raw: unknown) => {
     const { name } = objectAt(raw)

@@ -1,7 +1,8 @@
 import { parse as parseToml, TomlError } from 'smol-toml'
-import { isScalar, LineCounter, parseDocument, visit } from 'yaml'
+import { CST, isScalar, Lexer, LineCounter, parseDocument, visit } from 'yaml'
 import { readAddCommands } from './add-command.ts'
 import { parseLenientJson } from './json.ts'
+import { checkLimit, checkMatches, MAX_DEPTH, TOO_DEEP } from './limits.ts'
 
 export const NO_SERVERS =
   'No servers were found. Give a config with "mcpServers", or one server with a "command" or a "url".'
@@ -37,7 +38,13 @@ function errorOnLine(text: string, line: number, cause: string): Error {
   return new Error(`Error on line ${line}: ${cause}${hint}`)
 }
 
+/** The library limits how deep brackets go, but not `a.b.c`. */
+const DEEP_TOML_KEY = new RegExp(String.raw`^[ \t[]*(?:(?:[\w-]+|"[^"\n]*"|'[^'\n]*') *\. *){${MAX_DEPTH}}`, 'm')
+
 function readToml(text: string): unknown {
+  checkMatches('TOML tables', text, /^[ \t]*\[|\{/gm)
+  const deepKey = text.search(DEEP_TOML_KEY)
+  if (deepKey >= 0) throw errorOnLine(text, text.slice(0, deepKey).split('\n').length, TOO_DEEP)
   try {
     return parseToml(text, { integersAsBigInt: 'asNeeded' })
   } catch (error) {
@@ -56,7 +63,19 @@ const YAML_CAUSES: Record<string, string> = {
   RESOURCE_EXHAUSTION: 'this is nested too deeply.',
 }
 
+/** Counting keeps nothing in memory, while parsing takes up to a kilobyte for each token. */
+function checkYamlSize(text: string): void {
+  checkMatches('YAML lines', text, /\n/g)
+  let [tokens, aliases] = [0, 0]
+  for (const token of new Lexer().lex(text)) {
+    const type = CST.tokenType(token)
+    if (type !== 'space' && type !== 'scalar') checkLimit('YAML tokens', ++tokens)
+    if (type === 'alias') checkLimit('YAML aliases', ++aliases)
+  }
+}
+
 function readYaml(text: string): unknown {
+  checkYamlSize(text)
   const lineCounter = new LineCounter()
   const errorAt = (offset: number, cause = 'check the indentation, quotes and brackets.'): Error =>
     errorOnLine(text, lineCounter.linePos(offset).line, cause)

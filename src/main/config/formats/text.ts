@@ -16,6 +16,8 @@ export function readConfigText(path: string): string {
   return text
 }
 
+export const withPlainLineEnds = (text: string): string => text.replaceAll(/\r\n?/g, '\n')
+
 /** Gives nothing for bytes that are neither UTF-8 nor UTF-16 with a byte order mark. */
 export function decodeText(bytes: Uint8Array): string | undefined {
   try {
