@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { readEnvFile } from '../../src/main/config/environment.ts'
 import { replaceSecrets } from '../../src/main/config/secret-fields.ts'
 import { hideSecrets } from '../../src/main/config/secret-references.ts'
 import { entriesIn, withRawEntry, withServer } from '../../src/main/config/servers-file.ts'
@@ -11,7 +12,7 @@ import { mapStrings } from '../../src/shared/json.ts'
 import { MASK } from '../../src/shared/text.ts'
 import { call, reply, startStandIn, toolResults } from '../stand-in/index.ts'
 import { NO_KEYRING } from '../support/core.ts'
-import { ROOT } from '../support/scratch.ts'
+import { createScratch, ROOT } from '../support/scratch.ts'
 import { setUp } from '../support/setup.ts'
 
 const SECRET = 'made-up/secret"0123456789'
@@ -29,6 +30,36 @@ test('a variable is found by its own name alone, in any case on Windows', () => 
   vi.spyOn(process, 'platform', 'get').mockReturnValue('win32')
   onTestFinished(() => void vi.restoreAllMocks())
   expect(expand('${PATH}', scopeWith({ Path: 'C:\\bin' }))).toBe('C:\\bin')
+})
+
+test('an env file gives the same values however it was saved', () => {
+  const scratch = createScratch()
+  onTestFinished(scratch.remove)
+  const value = fc.constantFrom('', 'x', 'Zoé 東京', 'a=b==', 'C:\\notes\\new', '\\\\nas\\notes', 'C:\\')
+  const blank = fc.constantFrom('', ' ', '\t')
+  const style = fc.record({
+    start: fc.constantFrom('', 'export ', '  ', '# A note\n', '\n \n'),
+    gap: blank,
+    quote: fc.constantFrom('', '"', "'"),
+    end: fc.oneof(blank, fc.constant(' # why')),
+  })
+  const encodings = [
+    (text) => text,
+    (text) => `\uFEFF${text}`,
+    (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
+    (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
+  ]
+  const saved = [fc.constantFrom('\n', '\r\n', '\r'), fc.constantFrom(...encodings)]
+  fc.assert(
+    fc.property(fc.array(fc.tuple(value, style), { maxLength: 4 }), ...saved, (lines, ending, encode) => {
+      const text = lines
+        .map(([value, { start, gap, quote, end }], n) => `${start}V${n}${gap}=${gap}${quote}${value}${quote}${end}`)
+        .join('\n')
+      const path = scratch.write(join(scratch.home, '.env'), encode(text.replaceAll('\n', ending)))
+      expect({ ...readEnvFile(path) }).toEqual(Object.fromEntries(lines.map(([value], n) => [`V${n}`, value])))
+    }),
+    { seed: 1, numRuns: 500 },
+  )
 })
 
 describe('servers.json', () => {

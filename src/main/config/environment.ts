@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { parseEnv } from 'node:util'
 import { ANTHROPIC_URL } from '../../shared/models.ts'
-import { readConfigText } from './formats/text.ts'
+import { readConfigText, withPlainLineEnds } from './formats/text.ts'
 
 export type Variables = Record<string, string | undefined>
 
@@ -19,8 +19,16 @@ export function normalizeAddress(url: string): string {
 /** A folder named `.env` is usually a Python environment. */
 const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false
 
+const QUOTED_WINDOWS_PATH = /^([\w. \t]+=[ \t]*)"((?:[A-Za-z]:|\\)\\[^"`\n]*)"/gm
+const BLANK_VALUE = /^(?:[ \t]*export )?([\w. \t]+=)[ \t]*$/gm
+
 export function readEnvFile(path: string): Variables {
-  return parseEnv(readConfigText(path))
+  const text = withPlainLineEnds(readConfigText(path))
+    // Between double quotes, the `\n` of C:\notes would become a line break. Between backticks it stays.
+    .replaceAll(QUOTED_WINDOWS_PATH, '$1`$2`')
+    // Where a value is blank, Node would take the next line for it, and `export` for a part of its name.
+    .replaceAll(BLANK_VALUE, '$1')
+  return parseEnv(text)
 }
 
 /** Reads the process's variables, then each `.env` file that exists. The first to set a name wins. */
