@@ -1,5 +1,6 @@
 // Finds the values in a server's config that are secrets.
 import { looksSecret } from './secret-names.ts'
+import { replaceKnownShapes } from './secret-shapes.ts'
 import type { ServerConfig } from './server-config.ts'
 
 /** Gives the text that takes a secret's place. */
@@ -73,23 +74,27 @@ export function replaceSecretValues(config: ServerConfig, replace: Replace): Ser
 
   function inArgument(argument: string, previous = ''): string {
     if (RUNS_A_SCRIPT.test(previous) && /\s/.test(argument)) return inText(argument)
-    if (/^--?[\w-]+$/.test(previous) && isSecretName(previous) && !argument.startsWith('--')) {
+    if (/^--?[\w-]+$/.test(previous) && isSecretName(previous) && !/^(--|-[a-z]$)/i.test(argument)) {
       return secret(argument, previous)
     }
     // The value may be an assignment itself, as in `--env=API_KEY=…`.
     return inAssignment(argument, (value) => inAssignment(value, inText))
   }
 
+  /** Comes last, so that a secret with a name of its own keeps that name. */
+  const byShape = (text: string): string => replaceKnownShapes(text, replace)
+  const inEntry = (name: string, value: string): string =>
+    config.secret?.[name] === false ? named(name, value) : byShape(named(name, value))
   const inEach = (values: Record<string, string>): Record<string, string> =>
-    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, named(name, value)]))
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, inEntry(name, value)]))
 
   const { command, args, env, url, headers, oauth } = config
   return {
     ...config,
-    ...(command && { command: inText(command) }),
-    ...(args && { args: args.map((argument, index) => inArgument(argument, args[index - 1])) }),
+    ...(command && { command: byShape(inText(command)) }),
+    ...(args && { args: args.map((argument, index) => byShape(inArgument(argument, args[index - 1]))) }),
     ...(env && { env: inEach(env) }),
-    ...(url && { url: inText(url) }),
+    ...(url && { url: byShape(inText(url)) }),
     ...(headers && { headers: inEach(headers) }),
     ...(oauth?.clientSecret && { oauth: { ...oauth, clientSecret: secret(oauth.clientSecret, 'CLIENT_SECRET') } }),
   }

@@ -233,15 +233,55 @@ describe('secrets', () => {
     [{ env: { TOKEN: '${T:-s}', A: '${env:API_KEY:-s}', B: '${B:-v}', KEY: '${K:-}', C: '${C:-redis://:s@db}' } }],
     [{ command: 'sh', args: ['-c', `API_TOKEN=s run --key s --pass="s" -H 'Authorization: Bearer s' v`] }],
     [{ url: 'https://${env:TOKEN}@host.example', env: { A: 'db://${env:USER}:s@db', B: 'db://me:${P:-s}@db' } }],
-    [{ command: 'run --token s', args: ['v'] }],
+    [{ command: 'run --token s', args: ['v', '--auth', '-v'] }],
     [{ env: { ODD: 's', SORT_KEY: 'v' }, secret: { ODD: true, SORT_KEY: false } }],
   ])('every value called s here is found, and nothing else: %j', (config) => {
     expect(JSON.stringify(replaceSecrets(config, () => '#'))).toBe(JSON.stringify(config).replaceAll(/\bs\b/g, '#'))
   })
 
+  const body = 'MadeUp0123'.repeat(4)
+  test.each([
+    ...['ghp_', 'github_pat_11_', 'sk-', 'sk-ant-api03-', 'sk_live_', 'xoxb-1-', 'glpat-', 'AIza', 'hf_'].map(
+      (start) => start + body,
+    ),
+    `AKIA${'MADEUP01'.repeat(2)}`,
+    `eyJ${body}.${body}.${body}`,
+  ])('%s is known by its shape, wherever it stands', (token) => {
+    const placed = (value) => ({
+      args: ['server', value, `--with=${value}`, '-e', `GH=${value}`, `{"id":"${value}"}`, `\${A:-${value}}`],
+      env: { GH: value, SHOWN: token },
+      secret: { SHOWN: false },
+      url: `https://host.example/${value}/sse`,
+      headers: { 'X-Team': value },
+    })
+    expect(replaceSecrets(placed(token), () => '#')).toEqual(placed('#'))
+  })
+
+  test('what follows Bearer is a secret under any name, and what only resembles a token is none', () => {
+    const placed = (value) => ({
+      args: ['--header', `X-Team: Bearer ${value}`, `--header=Authorization:Bearer ${value}`, `Bearer ${value}`],
+      env: { TEAM: `Bearer ${value}` },
+    })
+    expect(replaceSecrets(placed('made-up.value=='), () => '#')).toEqual(placed('#'))
+    const plain = { args: ['sk-learn-mcp-server-2027', `task-${body}`, 'Use Bearer authentication', 'Bearer ${TEAM}'] }
+    expect(replaceSecrets(plain, () => '#')).toEqual(plain)
+  })
+
+  test('a bare token leaves servers.json, and still reaches its server', async () => {
+    const { open, fixture, scratch } = await setUp()
+    const { command, args } = fixture({ tools: ['env'] }).config
+    const app = await open({ a: { command, args: [...args, `ghp_${body}`] } })
+    expect(JSON.parse((await app.tryTool('a', 'env')).parts[0].text).args).toEqual([MASK])
+    expect(read(scratch.serversFile)).toContain('${secret:GITHUB_TOKEN-')
+    expect(filesWith(scratch, body)).toEqual([])
+  })
+
   test('hiding the secrets of any config changes nothing that its server gets, and can be done twice', () => {
     const pieces = ['--token', 'API_KEY', 'a', '=', ':', ' ', '"', "'", ';', '?', '://', '@', '{', '}', 'Bearer ', 'xy']
-    const text = fc.string({ unit: fc.constantFrom(...pieces, '${SET}', '${UNSET:-xy}', '${NO_KEY:-}', '"key":"') })
+    const tokens = [`ghp_${body}`, `\${UNSET:-sk-${body}}`]
+    const text = fc.string({
+      unit: fc.constantFrom(...pieces, '${SET}', '${UNSET:-xy}', '${NO_KEY:-}', '"key":"', ...tokens),
+    })
     const config = fc.record({
       args: fc.array(fc.oneof(text, fc.constantFrom('-c', '--token'))),
       env: fc.record({ A: text, TOKEN: text }),
@@ -264,13 +304,16 @@ describe('secrets', () => {
     )
   })
 
-  test.each(['a=', '${', '${a:-', '"a":', ' ', '://a:', "'a "])('a megabyte of %j is read like any text', (piece) => {
-    const text = piece.repeat(2 ** 20 / piece.length)
-    const config = { args: [text, '-c', text], env: { A: text } }
-    expect(replaceSecrets(config, () => '#')).toEqual(config)
-    expect(replaceSecrets({ env: { TOKEN: text } }, () => '#').env.TOKEN).toBe('#')
-    expect(expand(text, scopeWith({}))).toBe(text)
-  })
+  test.each(['a=', '${', '${a:-', '"a":', ' ', '://a:', "'a ", 'sk--', ':-eyJ'])(
+    'a megabyte of %j is read like any text',
+    (piece) => {
+      const text = piece.repeat(2 ** 20 / piece.length)
+      const config = { args: [text, '-c', text], env: { A: text } }
+      expect(replaceSecrets(config, () => '#')).toEqual(config)
+      expect(replaceSecrets({ env: { TOKEN: text } }, () => '#').env.TOKEN).toBe('#')
+      expect(expand(text, scopeWith({}))).toBe(text)
+    },
+  )
 
   test('a mask is never masked in turn, and a key is masked line by line too', () => {
     const vault = createVault({ file: { store: {} }, keyring: NO_KEYRING, fallback: () => 'run' })
