@@ -65,6 +65,13 @@ describe('installing', () => {
     expect((await app.server('mine')).config).toEqual(shown)
   })
 
+  test('opening another bundle ends the reading of the first', async () => {
+    const { zip, preview } = await setUpBundles()
+    const [large, small] = [zip({}, { data: 'x'.repeat(2 ** 24) }), zip()]
+    const outcomes = await Promise.allSettled([preview(large), preview(small)])
+    expect(outcomes).toMatchObject([{ status: 'rejected' }, { value: { files: 2 } }])
+  })
+
   test('a signature after the archive is passed over', async () => {
     const { scratch, install, greet } = await setUpBundles()
     const path = packBundle(scratch)

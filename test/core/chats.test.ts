@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { call, lastUserText, reply, thinking } from '../stand-in/index.ts'
 import { png } from '../support/images.ts'
@@ -72,6 +73,30 @@ test('search finds words in any script, and takes no syntax from the query', asy
   const queries = ['cafe pre', '天気', 'بالعالم', 'привет', 'ครับ', 'दुनिया', 'NEAR "quoted a-b']
   expect(await Promise.all(queries.map(found))).toEqual(texts.map((text) => [text]))
   for (const query of ['気天', '"', '* OR -', '\0']) expect(await found(query)).toEqual([])
+})
+
+test('a message is found by its own text, whatever signs it holds', async () => {
+  const app = await (await setUp({ respond: () => reply('Noted.') })).open({})
+  const unit = fc.constantFrom(
+    ...' "\'*^:(){}-+,\\\n'.split(''),
+    ' OR ',
+    ' NOT ',
+    'text:',
+    'é',
+    '東',
+    '＂',
+    '😀',
+    '\ud800',
+  )
+  await fc.assert(
+    fc.asyncProperty(fc.string({ unit }), fc.string({ unit }), async (before, after) => {
+      await app.request('chat.new')
+      await app.turn(`${before} word ${after}`)
+      const hits = await app.request('chats.search', { query: `${before} word ${after}` })
+      expect(hits[0]?.chatId).toBe(app.chat.id)
+    }),
+    { seed: 1, numRuns: 60 },
+  )
 })
 
 test('a deleted chat can be brought back, then leaves the disk, and the record keeps only its decisions', async () => {

@@ -1,5 +1,6 @@
-import { mkdirSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs'
+import { join, normalize } from 'node:path'
+import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
 import { createLocator } from '../../src/main/approval/paths.ts'
 import { decide } from '../../src/main/approval/policy.ts'
@@ -107,6 +108,37 @@ test.each([
   [{ test: 'one-of', values: ['a', 'b'] }, 'c', 'ask', 'allow'],
 ])('%j on %j gives %s under an allow, and %s under a deny', (condition, value, ...effects) => {
   expect(effectsOf(condition, value)).toEqual(effects)
+})
+
+test('a path is allowed only if every reading of it is inside the folder, and passes a deny only if none is', () => {
+  const step = fc.constantFrom('work', 'sub', 'out', 'other', 'in', 'deep', 'work-old', '..', '.', '')
+  fc.assert(
+    fc.property(fc.constantFrom(root, work, `${root}/other`), fc.array(step, { maxLength: 4 }), (start, steps) => {
+      const path = [start, ...steps].join('/')
+      const followed = [path, normalize(path)].filter(existsSync).map((each) => realpathSync.native(each))
+      const inside = [normalize(path), ...followed].map((reading) => `${reading}/`.startsWith(`${work}/`))
+      const [underAllow, underDeny] = effectsOf({ test: 'in-folder', folder: work }, path)
+      if (inside.includes(false)) expect(underAllow).toBe('ask')
+      if (inside.includes(true)) expect(underDeny).toBe('deny')
+    }),
+    { seed: 1, numRuns: 2000 },
+  )
+})
+
+test('an address is allowed only if it leads to the host, and passes a deny only if it does not', () => {
+  const unit = fc.constantFrom('good.example', 'other.example', '.', '/', '\\', '@', ':', '443', '?', '#', '\t', '%2f')
+  fc.assert(
+    fc.property(
+      fc.constantFrom('https://', 'https:', ' HTTPS://'),
+      fc.string({ unit, maxLength: 4 }),
+      (start, rest) => {
+        const [underAllow, underDeny] = effectsOf({ test: 'on-host', host: 'good.example' }, start + rest)
+        if (URL.parse(start + rest)?.host === 'good.example') expect(underDeny).toBe('deny')
+        else expect(underAllow).toBe('ask')
+      },
+    ),
+    { seed: 1, numRuns: 2000 },
+  )
 })
 
 test('deny beats ask and ask beats allow, in any order, and a claim to be read-only grants nothing', () => {

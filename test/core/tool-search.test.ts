@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { modelToolName } from '../../src/main/tools/names.ts'
 import { createToolSearch } from '../../src/main/tools/search.ts'
@@ -65,6 +66,17 @@ test.each(['', '  ', 'the of', '(*[\\', 'zzzzzz', '__proto__ constructor', '\ud8
     expect(find(query)).toEqual([])
   },
 )
+
+test('a tool of any name and description is found first by the name that the model knows', () => {
+  const text = fc.string({ unit: fc.oneof(fc.constantFrom('ticket', ' ', '_', '.'), fc.string({ unit: 'binary' })) })
+  fc.assert(
+    fc.property(text, text, text, (name, description, words) => {
+      const odd = tool('odd', name, description)
+      expect(createToolSearch([...tools, odd])(`${words} ${modelToolName('odd', name)}`, 1)).toEqual([odd])
+    }),
+    { seed: 1, numRuns: 200 },
+  )
+})
 
 test('a list of no tools can be searched', () => {
   expect(createToolSearch([])('anything', 5)).toEqual([])

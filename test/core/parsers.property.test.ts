@@ -1,0 +1,134 @@
+// The small readers and writers, each against a second way of saying what it must do.
+import fc from 'fast-check'
+import { stringify as toToml } from 'smol-toml'
+import { expect, test } from 'vitest'
+import { stringify as toYaml } from 'yaml'
+import { createDeltaMask } from '../../src/main/chat/delta-mask.ts'
+import { parseConfig } from '../../src/main/config/formats/parse.ts'
+import { createMasker } from '../../src/main/config/masker.ts'
+import { expand } from '../../src/main/config/variables.ts'
+import { conditionText, readCondition } from '../../src/renderer/approval/condition-text.ts'
+import { toConfig, toValues } from '../../src/renderer/servers/form-values.ts'
+import { fieldsOf, readForm, textFor } from '../../src/renderer/ui/schema-form.ts'
+import { joinCommandLine } from '../../src/shared/command-line.ts'
+import { MASK } from '../../src/shared/text.ts'
+
+const RUNS = { seed: 1, numRuns: 500 }
+const made = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 5 })
+/** As it arrives over the wire, so with no negative zero. */
+const json = fc.json({ maxDepth: 2 }).map((text) => JSON.parse(text))
+
+test('a server is imported alike from JSON, TOML, YAML, a README and an "mcp add" line', () => {
+  const text = made('a', 'é', ' ', '"', "'", '\\', '#', ':', '=', '-', '3.10', 'null', '*', '[', '${A}')
+  const config = fc.record({
+    command: fc.constant('run'),
+    args: fc.array(text, { minLength: 1 }),
+    env: fc.record({ A: text.map((value) => value.trim()) }),
+  })
+  fc.assert(
+    fc.property(config, (a) => {
+      const file = { mcpServers: { a } }
+      const sources = [
+        JSON.stringify(file),
+        toToml(file),
+        toYaml(file),
+        `Add this to your settings.\n\`\`\`json\n"a": ${JSON.stringify(a, null, 2)}\n\`\`\``,
+        joinCommandLine(['claude', 'mcp', 'add', 'a', '-e', `A=${a.env.A}`, '--', a.command, ...a.args]),
+      ]
+      const imported = sources.map((source) => parseConfig(source, { home: '/home/zoe' }).servers[0]?.config)
+      expect(imported).toEqual(sources.map(() => a))
+    }),
+    RUNS,
+  )
+})
+
+test('each variable is expanded once, and the text around it stays', () => {
+  const variables = { SET: '${OTHER}$&', EMPTY: '', OTHER: 'other' }
+  const scope = { variables, secret: () => '${SET}', isModelKey: () => false, learnSecret() {} }
+  const piece = fc.constantFrom(
+    ...['a', '$', '$SET', '}', ':-', ' ~', '${}', '${1}'].map((plain) => [plain, plain]),
+    ['${SET}', variables.SET],
+    ['${env:SET:-no}', variables.SET],
+    ['${EMPTY}', ''],
+    ['${EMPTY:-a b}', 'a b'],
+    ['${UNSET:-}', ''],
+    ['${UNSET:-<${OTHER}>}', '<other>'],
+    ['${secret:A-1}', '${SET}'],
+  )
+  fc.assert(
+    fc.property(fc.array(piece), (pieces) => {
+      const [written, meant] = [0, 1].map((side) => pieces.map((pair) => pair[side]).join(''))
+      expect(expand(written, scope)).toBe(meant)
+    }),
+    RUNS,
+  )
+})
+
+const secret = made('a', '"', '\\', '/', '%', '$&', 'é', ' ').map((odd) => `<made${odd}-up-value>`)
+const around = made('x', ' ', '<', '<made', '…')
+
+test('a secret is masked as it is, in JSON and in an address, and nothing else is', () => {
+  const spell = fc.constantFrom(String, (text) => JSON.stringify(text).slice(1, -1), encodeURIComponent)
+  fc.assert(
+    fc.property(secret, spell, around, around, (value, spelt, before, after) => {
+      const { learn, mask } = createMasker()
+      learn(value)
+      expect(mask(before + spelt(value) + after)).toBe(before + MASK + after)
+    }),
+    RUNS,
+  )
+})
+
+test('however a stream is cut, no more than the first three characters of a secret show', () => {
+  fc.assert(
+    fc.property(secret, made('x', ' '), fc.integer({ min: 1, max: 40 }), (value, words, size) => {
+      const masker = createMasker()
+      masker.learn(value)
+      const maskDelta = createDeltaMask({ mask: masker.mask, secretBegun: masker.begunIn })
+      const pieces = `${words}${value}${words}.`.match(new RegExp(`.{1,${size}}`, 'g'))
+      const shown = pieces.map((text) => maskDelta({ index: 0, kind: 'text', text }).text).join('')
+      expect(['', '<', '<m', '<ma'].map((start) => `${words}${start}${MASK}${words}.`)).toContain(shown)
+    }),
+    RUNS,
+  )
+})
+
+test("a condition's box gives the condition back", () => {
+  const value = fc.oneof(json, made('5', 'true', '"', ' ', '\n', '\r', 'a'))
+  const condition = fc.oneof(
+    fc.record({ test: fc.constant('equals'), value }),
+    fc.record({ test: fc.constant('one-of'), values: fc.array(value.filter((each) => each !== '')) }),
+  )
+  fc.assert(
+    fc.property(condition, (given) => {
+      expect(readCondition('a', given.test, conditionText(given))).toEqual({ argument: 'a', ...given })
+    }),
+    RUNS,
+  )
+})
+
+test('arguments that are typed again as the form shows them stay the same', () => {
+  fc.assert(
+    fc.property(fc.dictionary(fc.string(), fc.oneof(fc.string(), fc.integer(), fc.array(json))), (values) => {
+      const schema = { required: Object.keys(values) }
+      const typed = fieldsOf(schema, values).map((field) => [field.name, textFor(field, values, {})])
+      expect(readForm(schema, values, Object.fromEntries(typed))).toEqual(values)
+    }),
+    RUNS,
+  )
+})
+
+test("saving a server's form untouched changes nothing", () => {
+  const text = made('a', ' ', '"', "'", '\\', '=', '\n', '${A}')
+  const config = fc.record({
+    command: text.filter(Boolean),
+    args: fc.array(text),
+    env: fc.record({ A: text, TOKEN: text }),
+  })
+  fc.assert(
+    fc.property(config, (given) => {
+      expect(toConfig(toValues('a', given), given)).toMatchObject(given)
+    }),
+    RUNS,
+  )
+})
