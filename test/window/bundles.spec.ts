@@ -2,16 +2,14 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { AxeBuilder } from '@axe-core/playwright'
 import { call, reply, toolResults } from '../stand-in/index.ts'
 import { filesOf, installedFiles, packBundle, zipBundle } from '../support/bundles.ts'
 import { ELECTRON, FLAGS, windowVariables } from '../support/electron.ts'
 import { ROOT } from '../support/scratch.ts'
-import { expect, test } from './fixtures.ts'
+import { expect, test, violationsIn } from './fixtures.ts'
 
 const TOKEN = 'made-up-token-0123456789'
 const dialogIn = (page) => page.getByRole('dialog', { name: 'Install a bundle' })
-const violations = async (page) => (await new AxeBuilder({ page }).setLegacyMode().analyze()).violations
 
 async function drop(page, path) {
   const session = await page.context().newCDPSession(page)
@@ -41,7 +39,7 @@ test('a dropped bundle is installed, answers an approved call, is replaced and r
   await button('Install').click()
   await expect(dialog.getByRole('alert')).toContainText('Enter a value for "Access token"')
   await dialog.getByRole('alert').hover()
-  expect(await violations(page)).toEqual([])
+  expect(await violationsIn(page)).toEqual([])
 
   await dialog.getByLabel('Access token').fill(TOKEN)
   await dialog.getByLabel('Greeting').fill('Howdy')
@@ -100,6 +98,6 @@ test('a bundle opens from the command line, from a second launch and by the even
     damaged,
   )
   await expect(dialogIn(page).getByRole('alert')).toContainText('damaged.mcpb cannot be installed. It is damaged')
-  expect(await violations(page)).toEqual([])
+  expect(await violationsIn(page)).toEqual([])
   expect(installedFiles(scratch)).toEqual([])
 })

@@ -9,7 +9,7 @@ import { call, reply } from '../stand-in/index.ts'
 import { ELECTRON, FLAGS, windowVariables } from '../support/electron.ts'
 import { png } from '../support/images.ts'
 import { isAlive, ROOT } from '../support/scratch.ts'
-import { expect, test } from './fixtures.ts'
+import { expect, runInWindow, test } from './fixtures.ts'
 
 async function enterKey({ page, button }, api, key = api.key) {
   await page.getByLabel('Base URL').fill(api.url)
@@ -114,16 +114,14 @@ test('a second launch raises the first, and the window comes back at its size an
 
 test('a crashed window reloads with its approval and its draft', async ({ launch, api }) => {
   api.script(reply(call('math__add', { a: 1, b: 2 })))
-  const { app, send, approval, message, button } = await launch()
+  const { app, page, send, approval, message, button } = await launch()
   await send('Add')
   await approval.waitFor()
   await message.fill('Half a thought')
   // Opening a chat saves the draft, so the crash need not wait for that.
   await button('New chat').click()
   await expect(message).toHaveValue('')
-  await app.evaluate(({ BrowserWindow }) =>
-    BrowserWindow.getAllWindows()[0].webContents.executeJavaScript('document.querySelector("nav a").click()'),
-  )
+  await page.getByRole('link', { name: /^Add/ }).click()
   await approval.waitFor()
   await app.evaluate(async ({ BrowserWindow }) => {
     const { webContents } = BrowserWindow.getAllWindows()[0]
@@ -131,16 +129,8 @@ test('a crashed window reloads with its approval and its draft', async ({ launch
     process.kill(webContents.getOSProcessId(), 'SIGKILL')
     await reloaded
   })
-  // Playwright's page ended with the crash.
   const seen = '[document.querySelector("[role=dialog]")?.ariaLabel, document.getElementById("message")?.value]'
-  await expect
-    .poll(() =>
-      app.evaluate(
-        ({ BrowserWindow }, script) => BrowserWindow.getAllWindows()[0].webContents.executeJavaScript(script),
-        seen,
-      ),
-    )
-    .toEqual(['Approve math · add', 'Half a thought'])
+  await expect.poll(() => runInWindow(app, seen)).toEqual(['Approve math · add', 'Half a thought'])
 })
 
 for (const signal of ['SIGTERM', 'SIGKILL']) {

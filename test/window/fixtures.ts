@@ -1,9 +1,23 @@
+import { AxeBuilder } from '@axe-core/playwright'
 import { test as base, expect } from '@playwright/test'
 import { startStandIn } from '../stand-in/index.ts'
 import { launchApp } from '../support/electron.ts'
 import { createScratch } from '../support/scratch.ts'
 
 export { expect }
+
+/** What axe finds wrong. What an app draws in its frame is its server's affair. */
+export async function violationsIn(page) {
+  const { violations } = await new AxeBuilder({ page }).options({ iframes: false }).setLegacyMode().analyze()
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`))
+}
+
+/** For use after a crash of the page or of a frame in it, which ends Playwright's own hold on the page. */
+export const runInWindow = (app, script) =>
+  app.evaluate(
+    ({ BrowserWindow }, code) => BrowserWindow.getAllWindows()[0].webContents.executeJavaScript(code),
+    script,
+  )
 
 /** Every test fails on a request that the stand-in refused, and on an error that the page did not catch. */
 export const test = base.extend({

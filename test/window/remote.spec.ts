@@ -1,10 +1,9 @@
-import { AxeBuilder } from '@axe-core/playwright'
 import { createServer as createEverything } from '@modelcontextprotocol/server-everything/dist/server/index.js'
 import { makeCertificates, startProxy } from '../fixtures/company-network.ts'
 import { startIssuer } from '../fixtures/issuer.ts'
 import { startRemote } from '../fixtures/remote-server.ts'
 import { call, lastUserText, reply, toolResults } from '../stand-in/index.ts'
-import { expect, test as base } from './fixtures.ts'
+import { expect, test as base, violationsIn } from './fixtures.ts'
 
 const test = base.extend({
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
@@ -24,8 +23,7 @@ const test = base.extend({
 async function expectAccessible(page) {
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme })
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([])
+    expect(await violationsIn(page)).toEqual([])
   }
 }
 
