@@ -3,11 +3,10 @@ import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { AxeBuilder } from '@axe-core/playwright'
 import { call, lastUserText, reply } from '../stand-in/index.ts'
 import { appFixture } from '../support/apps.ts'
 import { officialServer } from '../support/scratch.ts'
-import { expect, test as base } from './fixtures.ts'
+import { expect, runInWindow, test as base, violationsIn } from './fixtures.ts'
 
 const test = base.extend({
   /** Has the model call a tool with an app, and allows that. */
@@ -57,17 +56,19 @@ function appIn({ page }, server) {
     return (await (await iframe.elementHandle()).contentFrame()).evaluate(code, argument)
   }
   const rpc = (method, params) => inApp((message) => window.rpc(...message), [method, params])
-  return { card, iframe, frame, inApp, rpc }
+  /** Returns once the page's thread is stuck. */
+  async function hang() {
+    const stuck = page.waitForEvent('console', (entry) => entry.text() === 'stuck')
+    inApp(() => {
+      console.log('stuck')
+      for (;;);
+    }).catch(() => {})
+    await stuck
+  }
+  return { card, iframe, frame, inApp, rpc, hang }
 }
 
-/** The app is closed either way. The window learns of it from a ping, which can fail or go unanswered. */
-const CLOSED = /tried to leave its page|stopped answering/
-
-/** What an app draws is its server's affair. */
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ iframes: false }).analyze()
-  expect(violations).toEqual([])
-}
+const LEFT = 'It tried to leave its page.'
 
 const calledTools = (page) =>
   page.evaluate(async () =>
@@ -87,7 +88,7 @@ test('the budget allocator is drawn and used, and drawn again after a restart wi
   await expect(frame.locator('#status-bar')).toContainText('$115,000 / $100,000')
   await expect.poll(() => frame.locator('html').evaluate((html) => html.scrollHeight - innerHeight)).toBeLessThan(2)
   expect((await iframe.boundingBox()).height).toBeGreaterThan(300)
-  await expectAccessible(page)
+  expect(await violationsIn(page)).toEqual([])
   await quit()
 
   const second = await launch()
@@ -141,7 +142,7 @@ test('an app gets its size and theme, and in the whole window leaves the approva
     .poll(() => card.boundingBox())
     .toMatchObject({ x: 0, y: 0, width: await page.evaluate(() => innerWidth) })
   await expect.poll(context).toMatchObject({ displayMode: 'fullscreen' })
-  await expectAccessible(page)
+  expect(await violationsIn(page)).toEqual([])
 
   const rejected = rpc('tools/call', { name: 'write' })
   await decide('ui · write', 'Reject')
@@ -159,7 +160,7 @@ test('an app gets its size and theme, and in the whole window leaves the approva
 
 test('an app has no way to the window, its requests, another app or the keyboard', async ({ showApp, scratch }) => {
   const window = await showApp({ one: appFixture(scratch, {}, 'one'), two: appFixture(scratch, {}, 'two') })
-  const { page, inApp, iframe, message, approval } = window
+  const { page, inApp, message, approval, conversation } = window
   const two = appIn(window, 'two')
   const other = await two.inApp(() => location.href)
   expect(
@@ -180,11 +181,9 @@ test('an app has no way to the window, its requests, another app or the keyboard
     }, other),
   ).toEqual(['null', 'undefined', 'undefined', 'rejected'])
 
-  await inApp((address) => void (location.href = address), other)
   await inApp(() => void window.rpc('tools/call', { name: 'write', server: 'two' }))
   await expect(approval).toHaveCount(1)
   await window.decide('one · write', 'Reject')
-  expect(await inApp(() => location.href)).toBe(await iframe.getAttribute('src'))
 
   // Code that a test runs in a frame counts as the user's action for a while, so the theft waits for that to end.
   await inApp(
@@ -197,9 +196,15 @@ test('an app has no way to the window, its requests, another app or the keyboard
       }, 10),
   )
   await message.click()
-  await page.waitForEvent('console', (entry) => entry.text() === 'tried')
-  await page.keyboard.type('for Claude alone', { delay: 20 })
-  await expect(message).toHaveValue('for Claude alone')
+  for (const key of 'mine') {
+    await page.waitForEvent('console', (entry) => entry.text() === 'tried')
+    await page.keyboard.press(key)
+  }
+  await expect(message).toHaveValue('mine')
+
+  await inApp((address) => void (location.href = address), other)
+  await expect(conversation).toContainText(LEFT)
+  expect(await two.inApp(() => location.href)).toBe(other)
 })
 
 /** Every way out that a page has. WebRTC reports no end, so it tries the accepted `witness` too, which shows that it ran. */
@@ -260,7 +265,7 @@ test('an app reaches only the sites that it declares, once the user has accepted
   await expect(card).toContainText(declared.url)
   await expect(iframe).toHaveCount(0)
   await expect(button('Show it offline')).toBeEnabled()
-  await expectAccessible(page)
+  expect(await violationsIn(page)).toEqual([])
   await button('Show it offline').click()
   expect(await fetched()).toBe('refused')
   expect(declared.contacts).toEqual([])
@@ -277,11 +282,11 @@ test('an app reaches only the sites that it declares, once the user has accepted
     (action) => document.body.appendChild(Object.assign(document.createElement('form'), { action })).submit(),
     closed.url,
   )
-  await expect(conversation).toContainText(CLOSED, { timeout: 40_000 })
+  await expect(conversation).toContainText(LEFT)
   await button('Load it again').click()
   await button('Allow these sites').click()
-  await inApp((url) => void setTimeout(() => (location.href = url), 100), closed.url)
-  await expect(conversation).toContainText(CLOSED, { timeout: 40_000 })
+  await inApp((url) => void (location.href = url), closed.url)
+  await expect(conversation).toContainText(LEFT)
 
   api.script(reply('The model is still in reach.'))
   await send('And you?')
@@ -308,7 +313,7 @@ test("an app's links, downloads, messages and notes wait for the user", async ({
   await expect(card).toContainText('https://example.com/first')
   expect(await rpc('ui/open-link', { url: 'https://example.com/swapped' })).toEqual({ isError: true })
   await expect(button('Decline')).toBeEnabled()
-  await expectAccessible(page)
+  expect(await violationsIn(page)).toEqual([])
   await button('Decline').click()
   expect(await declined).toEqual({ isError: true })
   const opened = rpc('ui/open-link', { url: 'https://example.com/second' })
@@ -340,34 +345,47 @@ test("an app's links, downloads, messages and notes wait for the user", async ({
   await expect(message).toHaveValue('A quiet note')
 })
 
-test('an app that cannot be read, never starts or hangs gives way to the plain result', async ({
+test('an app that cannot be read, never starts, leaves or hangs gives way to the plain result', async ({
   showApp,
   scratch,
 }) => {
   const server = appFixture(scratch)
   server.set({ error: 'The page is lost.' })
-  const { page, conversation, button, inApp, iframe, message } = await showApp({ ui: server })
+  const { page, conversation, button, inApp, hang, iframe, message } = await showApp({ ui: server })
   const givesWay = async (cause) => {
     await expect(conversation.getByText(cause)).toBeVisible({ timeout: 40_000 })
     await expect(conversation).toContainText(/Load it again\s*plain result of show/)
     await expect(iframe).toHaveCount(0)
   }
   await givesWay('The page is lost.')
-  await expectAccessible(page)
+  expect(await violationsIn(page)).toEqual([])
   server.set({ html: '<p>No script</p>' })
   await button('Load it again').click()
   await givesWay('It did not start')
+  server.set({ html: '<script>location.reload()</script>' })
+  await button('Load it again').click()
+  await givesWay(LEFT)
 
   server.set({})
   await button('Load it again').click()
-  await inApp(
-    () =>
-      void setTimeout(() => {
-        for (;;);
-      }, 100),
-  )
+  await hang()
   await message.fill('The window still works')
   await givesWay('It stopped answering.')
   await button('Load it again').click()
   expect(await inApp(() => 'alive')).toBe('alive')
+})
+
+test('an app that crashes while a ping is under way is said to have crashed', async ({ showApp, scratch }) => {
+  const { app, hang } = await showApp({ ui: appFixture(scratch) })
+  await hang()
+  await app.evaluate(({ BrowserWindow }) => {
+    const [frame] = BrowserWindow.getAllWindows()[0].webContents.mainFrame.frames
+    frame.executeJavaScript = (code) => {
+      delete frame.executeJavaScript
+      const ping = frame.executeJavaScript(code)
+      process.kill(frame.osProcessId, 'SIGKILL')
+      return ping
+    }
+  })
+  await expect.poll(() => runInWindow(app, 'document.body.innerText')).toContain('It crashed.')
 })

@@ -11,7 +11,10 @@ export interface AppPage {
 export interface AppFrame {
   /** Gives the page once. */
   url: string
-  /** Settles when the page's own thread has a moment free, and fails if the page is not there. */
+  /**
+   * Settles when the page's own thread has a moment free. Fails, with words for the user, once the page has crashed or
+   * tried to leave. One that is under way at that moment never settles.
+   */
   ping(): Promise<void>
   close(): void
 }

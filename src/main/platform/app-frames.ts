@@ -6,18 +6,29 @@ import { contentPolicy, isAmong } from '../apps/domains.ts'
 import type { AppPage, ServeApp } from '../apps/frames.ts'
 import { fenceNetwork } from './app-fence.ts'
 
+interface FramedPage extends AppPage {
+  frameId?: number
+  isServed?: boolean
+  hasTriedToLeave?: boolean
+}
+
 export async function prepareAppFrames({ webContents }: BrowserWindow): Promise<ServeApp> {
   const { session } = webContents
   /** By address. A page belongs to the first frame that goes there, whatever that frame later says its address is. */
-  const pages = new Map<string, AppPage & { frameId?: number; isServed?: boolean }>()
+  const pages = new Map<string, FramedPage>()
   const openFence = await fenceNetwork(webContents)
   const fitFence = (): Promise<void> => openFence([...pages.values()].flatMap(({ domains }) => originsIn(domains)))
 
-  function pageAround(frame: WebFrameMain | null | undefined): AppPage | undefined {
-    if (!frame) return undefined
-    return [...pages.values()].find(({ frameId }) => frameId === frame.frameTreeNodeId) ?? pageAround(frame.parent)
-  }
+  const pageIn = (frame: WebFrameMain): FramedPage | undefined =>
+    [...pages.values()].find(({ frameId }) => frameId === frame.frameTreeNodeId)
+  const pageAround = (frame: WebFrameMain | null | undefined): AppPage | undefined =>
+    frame ? (pageIn(frame) ?? pageAround(frame.parent)) : undefined
 
+  // Unlike the next event, this one also comes for what a content policy refuses, and for about:blank.
+  webContents.on('did-start-navigation', ({ frame, isSameDocument }) => {
+    const page = frame && pageIn(frame)
+    if (page && !isSameDocument) page.hasTriedToLeave = true
+  })
   webContents.on('will-frame-navigate', (event) => {
     const { frame, url, isMainFrame } = event
     if (isMainFrame) return
@@ -55,10 +66,10 @@ export async function prepareAppFrames({ webContents }: BrowserWindow): Promise<
     return {
       url,
       async ping() {
-        const frameId = pages.get(url)?.frameId
+        const { frameId, hasTriedToLeave } = pages.get(url) ?? {}
+        if (hasTriedToLeave) throw new Error('It tried to leave its page.')
         const frame = webContents.mainFrame.frames.find(({ frameTreeNodeId }) => frameTreeNodeId === frameId)
-        if (!frame?.url.startsWith(url)) throw new Error('The app is not in its frame.')
-        await frame.executeJavaScript('0')
+        await frame?.executeJavaScript('0').catch(() => Promise.reject(new Error('It crashed.')))
       },
       close() {
         if (pages.delete(url)) void fitFence()
