@@ -66,13 +66,12 @@ test('every line, type and invisible character is shown, in 1 MB too', async ({ 
     path: 'a\u200Bb\u202Ec',
     large: `${'word '.repeat(200_000)}THE END`,
   }
-  const { send, approval, decide, button, ran } = await begin({ launch, api, scratch }, [[args]])
+  const { send, approval, decide, ran } = await begin({ launch, api, scratch }, [[args]])
   await send('Go')
   await expect(approval).toContainText('Scroll to see the rest')
   const shown = await approval.textContent()
   for (const part of [sql, 'quoted"false"', 'barefalse boolean', 'a‹U+200B›b‹U+202E›c', 'Where to write.', 'THE END'])
     expect(shown).toContain(part)
-  await button('Fill the window').click()
   await decide('a · echo')
   await expect.poll(ran).toEqual([args])
 })
@@ -103,17 +102,27 @@ test('a write is shown as a diff against the file, and its arguments can be edit
   await expect.poll(ran).toEqual([{ ...args, count: 2 }])
 })
 
-test('several calls are reviewed together', async ({ launch, api, scratch }) => {
+test('several calls are reviewed together, and a dialog that fills the window does so in each view', async ({
+  launch,
+  api,
+  scratch,
+}) => {
   const { send, approval, button, conversation, ran } = await begin({ launch, api, scratch }, [
     [{ count: 1 }, { count: 2 }],
     [{ count: 3 }, { count: 4 }],
   ])
   await send('Go')
   await expect(approval).toContainText('1 of 2')
-  await button('Review all').click()
+  await button('Fill the window').click()
+  const full = await approval.boundingBox()
+  for (const view of ['Edit arguments', 'Cancel', 'Always allow…', 'Back', 'Review all']) {
+    await button(view).click()
+    expect(await approval.boundingBox()).toEqual(full)
+  }
   await expect(approval).toContainText(/count1.*count2/)
   await button('Allow all').click()
   await button('Review all').click()
+  await expect(button('Fill the window')).toBeVisible()
   await button('Reject all').click()
   await expect(conversation).toContainText('Done.')
   expect(ran()).toEqual([{ count: 1 }, { count: 2 }])
@@ -144,6 +153,12 @@ test('a rule is widened from a call, counted, found in the record and revoked', 
   await button('Any arguments').click()
   await button('Save rule').click()
   await button('Revoke', rules.last()).click()
+  await expect(rules).toContainText(['Block echo on a.'])
+  await expect(button('Edit')).toBeFocused()
+  await button('Revoke').click()
+  await expect(page.getByRole('heading', { name: 'Approvals' })).toBeFocused()
+  // Only the block can be brought back.
+  await button('Undo').click()
   await expect(rules).toContainText(['Block echo on a.'])
   await page.getByRole('tab', { name: 'Record' }).click()
   await page.getByLabel('Filter the record').fill('work/b')
@@ -251,18 +266,6 @@ test('a name too long for the title is shown whole, and an answer brings the vie
   await button('Go to the end').waitFor()
   await button('Allow once').click()
   await expect(conversation.getByText('Done.')).toBeInViewport()
-})
-
-test('a block that was revoked by mistake can be brought back', async ({ launch, api, scratch }) => {
-  const { page, button } = await begin({ launch, api, scratch }, [])
-  await button('Approvals').click()
-  await button('New rule').click()
-  await page.getByLabel('Effect').selectOption('deny')
-  await button('Save rule').click()
-  await button('Revoke').click()
-  await page.getByText('No rules').waitFor()
-  await button('Undo').click()
-  await expect(page.getByRole('list', { name: 'Rules' })).toContainText('Block')
 })
 
 test('a long description leaves the arguments in view in the smallest window', async ({ launch, api, scratch }) => {

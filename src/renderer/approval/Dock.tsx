@@ -6,6 +6,7 @@ import { Boundary } from '../ui/Boundary.tsx'
 import { ApprovalPanel } from './ApprovalPanel.tsx'
 import { BatchPanel } from './BatchPanel.tsx'
 import { ElicitationPanel } from './ElicitationPanel.tsx'
+import { Filling } from './Panel.tsx'
 import { ReviewPanel } from './ReviewPanel.tsx'
 import { SignInPanel } from './SignInPanel.tsx'
 
@@ -13,6 +14,7 @@ import { SignInPanel } from './SignInPanel.tsx'
 export function Dock({ belongsHere }: { belongsHere: (pending: Pending) => boolean }): ReactNode {
   const waiting = useApp(useShallow((state) => state.pending.filter(belongsHere)))
   const [batchFrom, setBatchFrom] = useState<string>()
+  const [fullFor, setFullFor] = useState<string>()
   const [first] = waiting
   if (!first) return undefined
   const others = waiting.slice(1).filter((pending) => pending.kind === 'approval')
@@ -41,7 +43,9 @@ export function Dock({ belongsHere }: { belongsHere: (pending: Pending) => boole
   }
   return (
     <div key={first.id} data-keeps-focus className="contents">
-      <Boundary>{panelFor(first)}</Boundary>
+      <Filling value={[fullFor === first.id, (isFull) => setFullFor(isFull ? first.id : undefined)]}>
+        <Boundary>{panelFor(first)}</Boundary>
+      </Filling>
     </div>
   )
 }

@@ -1,6 +1,6 @@
 // The frame of everything that waits for the user. It is docked, not modal, and never takes the focus by itself.
 import { Maximize2, Minimize2 } from 'lucide-react'
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react'
 import { APPROVAL_KEYS } from '../../shared/commands.ts'
 import { Failure } from '../ui/Banner.tsx'
 import { IconButton } from '../ui/Button.tsx'
@@ -19,6 +19,9 @@ export function useArmed(): boolean {
   return isArmed
 }
 
+/** Whether the panel fills the window. The dock keeps this, since each view of a request is a panel of its own. */
+export const Filling = createContext<[isFull: boolean, setFull: (isFull: boolean) => void]>([false, () => {}])
+
 interface PanelProps {
   title: string
   aside?: ReactNode
@@ -28,7 +31,7 @@ interface PanelProps {
 }
 
 export function Panel({ title, aside, footer, error, children }: PanelProps): ReactNode {
-  const [isFull, setFull] = useState(false)
+  const [isFull, setFull] = use(Filling)
   const [hasMore, setHasMore] = useState(false)
   const [isTitleCut, setTitleCut] = useState(false)
   const heading = useRef<HTMLHeadingElement>(null)
@@ -77,7 +80,7 @@ export function Panel({ title, aside, footer, error, children }: PanelProps): Re
           <div ref={end} />
         </div>
         {hasMore && (
-          <p className="pointer-events-none absolute right-4 bottom-1.5 rounded-sm bg-attention-soft px-1.5 text-xs text-attention">
+          <p className="pointer-events-none absolute right-4 -bottom-2 rounded-sm bg-attention-soft px-1.5 text-xs text-attention">
             Scroll to see the rest
           </p>
         )}
