@@ -255,13 +255,15 @@ test('search, find and the palette reach the start of a long chat, as scrolling 
   await core.request('chat.new')
   await core.close()
 
-  const { page, conversation, message } = await launch()
+  const { page, conversation, message, button } = await launch()
   await message.waitFor()
   await page.keyboard.press('Control+Shift+f')
   await page.keyboard.insertText('天気')
   await page.getByRole('link', { name: /day 3\./ }).click()
   await expect(conversation.getByText('of day 3.')).toBeInViewport()
 
+  await button('Go to the end').click()
+  await expect(button('Go to the end')).toBeHidden()
   await page.keyboard.press('Control+n')
   await expect(conversation).not.toContainText('Noted')
   await page.keyboard.press('Control+k')
@@ -270,10 +272,8 @@ test('search, find and the palette reach the start of a long chat, as scrolling 
   await page.keyboard.press('Enter')
   await expect(conversation.getByText('Day 79!')).toBeInViewport()
   await expect(conversation).not.toContainText('Day 60!')
-  await expect(async () => {
-    await conversation.evaluate((log) => log.scrollBy(0, -600))
-    await expect(conversation).toContainText('Day 55!', { timeout: 100 })
-  }).toPass({ intervals: [0] })
+  const scrolledUp = () => conversation.evaluate((log) => (log.scrollBy(0, -600), log.textContent))
+  await expect.poll(scrolledUp, { intervals: [50] }).toContain('Day 55!')
 
   await page.keyboard.press('Control+f')
   await page.getByLabel('Find in this chat').fill('天気')
@@ -386,4 +386,40 @@ test('Enter sends a word that a suggestion merely holds, and a dismissed one lea
   await expect(message).toBeFocused()
   await page.keyboard.press('Enter')
   await expect(conversation).toContainText('Re: Ask @plan')
+})
+
+test('a chat opens where it was left, even among turns that are not loaded at first', async ({
+  launch,
+  api,
+  scratch,
+}) => {
+  const core = await openCore(scratch, api)
+  for (let n = 0; n < 60; n++) {
+    api.script(reply(Array.from({ length: 1 + (n % 9) }, (_, line) => `Line ${line} of day ${n}.`).join('\n\n')))
+    await core.turn(`Day ${n}!`)
+  }
+  await core.close()
+  const { page, conversation, button } = await launch()
+  async function leaveFor(elsewhere) {
+    await button(elsewhere).click()
+    await expect(page.getByText('of day')).toHaveCount(0)
+    await page.getByRole('link', { name: 'Day 0!' }).click()
+  }
+
+  await page.getByLabel('Search chats').fill('Line 6 day 17')
+  await page.getByRole('list', { name: 'Search results' }).getByRole('link').click()
+  await page.getByLabel('Search chats').clear()
+  const line = conversation.getByText('Line 6 of day 17.')
+  await expect(conversation.getByText('Day 17!')).toBeInViewport()
+  await line.evaluate((element) => element.scrollIntoView())
+  const top = async () => Math.round((await line.boundingBox()).y)
+  const before = await top()
+  for (const elsewhere of ['New chat', 'Settings']) {
+    await leaveFor(elsewhere)
+    await expect.poll(top).toBe(before)
+  }
+  await button('Go to the end').click()
+  await expect(button('Go to the end')).toBeHidden()
+  await leaveFor('New chat')
+  await expect(conversation.getByText('Day 59!')).toBeInViewport()
 })

@@ -1,11 +1,10 @@
-// Visits every screen, empty and overfull, in light and dark, narrow and wide. Each must pass axe, and fit its window.
+// Visits the main screens, empty and overfull, in light and dark, narrow and wide. Each must pass axe, and fit its window.
 // With SCREENSHOTS set to a folder, it also leaves a picture of each there.
 import { join } from 'node:path'
-import { AxeBuilder } from '@axe-core/playwright'
 import { call, reply, thinking } from '../stand-in/index.ts'
 import { imageBlock, png } from '../support/images.ts'
 import { officialServer } from '../support/scratch.ts'
-import { expect, test } from './fixtures.ts'
+import { expect, test, violationsIn } from './fixtures.ts'
 
 const LOOKS = [
   { colorScheme: 'light', width: 1440, height: 900 },
@@ -22,15 +21,14 @@ async function check(page, name) {
   for (const { colorScheme, ...size } of LOOKS) {
     await page.emulateMedia({ colorScheme })
     await page.setViewportSize(size)
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
-    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`))
-    expect.soft(found, `${name}, ${colorScheme}`).toEqual([])
+    expect.soft(await violationsIn(page), `${name}, ${colorScheme}`).toEqual([])
     const overflowing = await page.evaluate(() =>
       [...document.querySelectorAll('html, main, main > *, [role=log], [role=dialog], dialog')]
         .filter((part) => part.scrollWidth > part.clientWidth + 1)
         .map((part) => part.outerHTML.slice(0, 100)),
     )
     expect.soft(overflowing, `${name}, ${size.width} px`).toEqual([])
+    expect.soft(await page.evaluate(() => document.documentElement.scrollHeight), `${name}, height`).toBe(size.height)
     if (process.env.SCREENSHOTS)
       await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}-${size.width}.png`) })
   }

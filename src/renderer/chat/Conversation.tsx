@@ -1,5 +1,5 @@
 import { ArrowDown } from 'lucide-react'
-import { type ReactNode, useEffect, useRef } from 'react'
+import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
 import type { Delta } from '../../shared/chats.ts'
 import type { Pending } from '../../shared/pending.ts'
 import { blockKey, type Row } from '../../shared/transcript.ts'
@@ -11,6 +11,7 @@ import { ActivityLine } from './ActivityLine.tsx'
 import { useHighlight } from './highlight.ts'
 import { loadEarlier } from './history.ts'
 import { whenNear } from './near.ts'
+import { usePlace } from './place.ts'
 import { RowView } from './RowView.tsx'
 import { Welcome } from './Welcome.tsx'
 
@@ -36,7 +37,8 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
   )
   const scroller = useRef<HTMLDivElement>(null)
   const top = useRef<HTMLDivElement>(null)
-  const { isFarUp, follow, release } = useFollowing(scroller)
+  const following = useFollowing(scroller)
+  const { isFarUp, follow, release } = following
 
   const lastMessage = rows.findLast(({ kind }) => kind === 'user')
   const isInThisTurn = (row: Row): boolean => row.eventId > (lastMessage?.eventId ?? 0)
@@ -46,7 +48,8 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
   const focused =
     focus && (focus.rowKey ?? rows.find(({ eventId, kind }) => eventId >= focus.eventId && kind !== 'thinking')?.key)
 
-  useEffect(follow, [follow, lastMessage?.key])
+  useLayoutEffect(follow, [follow, lastMessage?.key])
+  const returnedTo = usePlace(scroller, chatId, following)
   // Whoever has answered a call wants to see what comes of it, wherever they had scrolled to decide.
   useEffect(() => (waitingId ? follow : undefined), [follow, waitingId])
   useEffect(() => {
@@ -57,18 +60,27 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
     () => (top.current ? whenNear(top.current, () => void loadEarlier(false).catch(showProblem)) : undefined),
     [firstEvent, hasEarlier],
   )
+  // At the very top, the browser would not hold the view still when earlier turns are put in front. A subscriber runs
+  // just before they are drawn, whereas the scroll event may come too late.
+  useEffect(
+    () =>
+      useApp.subscribe(({ transcript }) => {
+        if (transcript.firstEvent !== firstEvent && scroller.current?.scrollTop === 0) scroller.current.scrollTo(0, 1)
+      }),
+    [firstEvent],
+  )
 
   return (
-    <div className="relative flex min-h-16 flex-1 basis-0 flex-col">
+    <div className="relative flex min-h-16 flex-1 basis-0 flex-col overflow-clip">
       <div
         ref={scroller}
         role="log"
         aria-label="Conversation"
         aria-live="off"
         tabIndex={0}
-        className="flex min-h-0 flex-1 flex-col overflow-y-auto [scrollbar-gutter:stable_both-edges]"
+        className="scrolling-column flex min-h-0 flex-1 flex-col"
       >
-        <div className="column shrink-0 grow py-4">
+        <div className="shrink-0 grow py-4">
           {hasEarlier && (
             <div ref={top} className="py-3 text-center text-xs text-muted [overflow-anchor:none]">
               Loading earlier turns…
@@ -83,7 +95,7 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
               isLast={index === shown.length - 1}
               isStreaming={row.eventId === 0}
               isFocused={row.key === focused}
-              isFarUp={index < shown.length - DRAWN_AT_ONCE}
+              isFarUp={index < shown.length - DRAWN_AT_ONCE && row.key !== returnedTo}
             />
           ))}
           <ActivityLine />

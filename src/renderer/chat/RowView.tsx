@@ -107,13 +107,16 @@ function content(props: RowProps): ReactNode {
 }
 
 export const RowView = memo(function RowView(props: RowProps): ReactNode {
-  const element = useRef<HTMLDivElement>(null)
+  const blank = useRef<HTMLDivElement>(null)
   const [wasNear, setNear] = useState(!props.isFarUp)
   if (props.isFocused && !wasNear) setNear(true)
-  useEffect(() => (!wasNear && element.current ? whenNear(element.current, () => setNear(true)) : undefined), [wasNear])
+  useEffect(() => (blank.current ? whenNear(blank.current, () => setNear(true)) : undefined), [wasNear])
+  // The browser holds the view still by an element in it, unless that element's height is restyled. So a blank is never
+  // that element, and is replaced, not filled.
+  if (!wasNear) return <div key="blank" ref={blank} className="h-16 [overflow-anchor:none]" />
   return (
-    <div ref={element} data-row={props.row.key} className={wasNear ? undefined : 'h-16'}>
-      {wasNear && <Boundary>{content(props)}</Boundary>}
+    <div data-row={props.row.key}>
+      <Boundary>{content(props)}</Boundary>
     </div>
   )
 })

@@ -25,8 +25,8 @@ export function PageHeader({
 
 export function PageBody({ children }: { children: ReactNode }): ReactNode {
   return (
-    <div tabIndex={0} className="min-h-0 flex-1 overflow-auto">
-      <div className="column flex flex-col gap-4 py-5">{children}</div>
+    <div tabIndex={0} className="scrolling-column min-h-0 flex-1">
+      <div className="flex flex-col gap-4 py-5">{children}</div>
     </div>
   )
 }

@@ -3,7 +3,7 @@ import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from '
 const NEAR_END_PX = 4
 const FAR_UP_PX = 200
 
-interface Following {
+export interface Following {
   isFarUp: boolean
   follow: () => void
   release: () => void
@@ -30,8 +30,6 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>): Following
       const isFollowing = below < NEAR_END_PX || (state.current.isFollowing && scrollTop >= state.current.top)
       state.current = { isFollowing, top: scrollTop }
       setFarUp(!isFollowing && below > FAR_UP_PX)
-      // At the very top, the browser would not hold the view still when earlier content is put in front.
-      if (scrollTop === 0 && !isFollowing) element.scrollTo({ top: 1 })
     }
     const observer = new ResizeObserver(() => (state.current.isFollowing ? follow() : update()))
     for (const box of [element, element.firstElementChild]) observer.observe(box)
