@@ -191,3 +191,18 @@ test('a long list of tools comes a page at a time, in a chat too', async ({ laun
   await button('Show more').click()
   await expect(page.getByRole('switch', { name: /^Use tool/ })).toHaveCount(150)
 })
+
+test('hundreds of servers are previewed a page at a time, and can all be unticked', async ({ launch, scratch }) => {
+  scratch.setServers({})
+  const entries = Array.from({ length: 250 }, (_, n) => [`s${n}`, { command: `server${n}`, disabled: true }])
+  const { page, button } = await launch()
+  await button('Servers').click()
+  await button('Import').click()
+  await page.getByLabel('Paste a config').fill(JSON.stringify({ mcpServers: Object.fromEntries(entries) }))
+  await expect(page.getByRole('list', { name: 'Preview' }).getByRole('listitem')).toHaveCount(100)
+  await page.getByLabel('All 250 servers').uncheck()
+  await button('Show more').click()
+  await page.getByLabel('Add s150').check()
+  await button('Add servers').click()
+  await expect.poll(() => Object.keys(saved(scratch))).toEqual(['s150'])
+})

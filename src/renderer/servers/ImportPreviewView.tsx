@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react'
 import type { ImportedServer, ImportPreview } from '../../shared/import.ts'
 import { freeName, type ServerSummary } from '../../shared/servers.ts'
+import { count } from '../../shared/text.ts'
 import { Badge } from '../ui/Badge.tsx'
 import { Banner } from '../ui/Banner.tsx'
-import { Field, Select } from '../ui/Field.tsx'
+import { Checkbox, Field, Select } from '../ui/Field.tsx'
+import { usePaged } from '../ui/paged.tsx'
 import { ConfigView } from './ConfigView.tsx'
 import { targetOf } from './describe.ts'
 
@@ -53,14 +55,24 @@ interface PreviewProps {
 
 export function ImportPreviewView({ preview, picks, servers, onChange }: PreviewProps): ReactNode {
   const setInput = (id: string, value: string): void => onChange({ ...picks, inputs: { ...picks.inputs, [id]: value } })
+  const candidates = chosenServers(preview, picks, servers)
+  const { shown, showMore } = usePaged(candidates)
+  const setAll = (isOn: boolean): void =>
+    onChange({ ...picks, on: Object.fromEntries(candidates.map(({ index }) => [index, isOn])) })
   return (
     <>
+      {candidates.length > 1 && (
+        <div className="-mb-2 px-3.25">
+          <Checkbox
+            label={`All ${count(candidates.length, 'server')}`}
+            checked={candidates.every(({ isOn }) => isOn)}
+            onChange={setAll}
+          />
+        </div>
+      )}
       <ul aria-label="Preview" className="divide-y rounded-lg border empty:hidden">
-        {chosenServers(preview, picks, servers).map(({ index, found, name, isOn, clash }) => (
-          <li
-            key={index}
-            className="flex flex-col gap-2 p-3 [contain-intrinsic-block-size:auto_90px] [content-visibility:auto]"
-          >
+        {shown.map(({ index, found, name, isOn, clash }) => (
+          <li key={index} className="flex flex-col gap-2 p-3">
             <div className="flex items-center gap-2">
               <input
                 type="checkbox"
@@ -93,9 +105,10 @@ export function ImportPreviewView({ preview, picks, servers, onChange }: Preview
           </li>
         ))}
       </ul>
+      {showMore}
       {preview.skipped.length > 0 && (
         <Banner tone="info">
-          {preview.skipped.map(({ name, reason }) => `${name} is skipped. ${reason}`).join('\n')}
+          {preview.skipped.map(({ name, reason }) => `"${name}" is skipped. ${reason}`).join('\n')}
         </Banner>
       )}
       {preview.inputs.map(({ id, label, secret, options, default: preset }) => (
