@@ -109,7 +109,7 @@ function DecisionPanel({ pending, onReviewAll, onView }: ApprovalProps & { onVie
   )
   const footer = (
     <>
-      <div className="flex items-center gap-1">
+      <div className="flex items-center justify-end gap-1">
         {origin === 'model' && <ReasonBox pending={pending} onReject={disabled ? undefined : reject} />}
         <Button look="quiet" disabled={disabled} onClick={() => onView('edit')}>
           Edit arguments

@@ -63,7 +63,7 @@ function CallLine({ call }: { call: RecordedCall }): ReactNode {
   )
   return (
     <li>
-      <Disclosure summary={summary}>
+      <Disclosure summary={summary} className="-mx-1.5">
         <p className="wrap-anywhere text-muted">{facts.filter(Boolean).join(' ')}</p>
         {proposed ? (
           <Arguments args={proposed} />
@@ -132,7 +132,7 @@ export function RecordList(): ReactNode {
           {isFiltered ? 'Try a wider filter.' : 'Every call is recorded here, with who or what decided it.'}
         </Empty>
       )}
-      <ul aria-label="Calls" className="-mx-1.5">
+      <ul aria-label="Calls">
         {calls?.slice(0, limit).map((call) => (
           <CallLine key={call.id} call={call} />
         ))}

@@ -24,7 +24,7 @@ export function FirstRun({ settings }: { settings: SettingsView }): ReactNode {
           >
             Claude Console
           </a>
-          . Three small servers are ready to try: math, notes and docs.
+          . Three small servers come with the app: math, notes and docs.
         </p>
       </div>
     </div>

@@ -3,6 +3,22 @@ import { openChat } from '../commands.ts'
 import { useQuery } from '../query.ts'
 import { Failure } from '../ui/Banner.tsx'
 
+function marked(text: string, query: string): ReactNode {
+  const words = query
+    .trim()
+    .split(/\s+/)
+    .map((word) => RegExp.escape(word))
+  return text.split(new RegExp(`(${words.join('|')})`, 'iu')).map((piece, index) =>
+    index % 2 ? (
+      <mark key={index} className="bg-transparent font-semibold text-ink">
+        {piece}
+      </mark>
+    ) : (
+      piece
+    ),
+  )
+}
+
 export function SearchResults({ query }: { query: string }): ReactNode {
   const { value: hits, error } = useQuery('chats.search', { query }, 'chats')
   if (!hits) return <Failure error={error} />
@@ -29,7 +45,7 @@ export function SearchResults({ query }: { query: string }): ReactNode {
               {title}
             </span>
             <span dir="auto" className="line-clamp-2 text-xs wrap-anywhere text-muted">
-              {snippet}
+              {marked(snippet, query)}
             </span>
           </a>
         </li>

@@ -38,7 +38,13 @@ export function useChoices(id: string, label: string, choices: Choice[], isFirst
   }
 
   const list = choices.length > 0 && (
-    <div id={id} role="listbox" aria-label={label} tabIndex={0} className="max-h-72 overflow-auto">
+    <div
+      id={id}
+      role="listbox"
+      aria-label={label}
+      tabIndex={0}
+      className="max-h-[min(--spacing(72),55vh)] overflow-auto"
+    >
       {choices.map(({ key, label: name, detail, choose }, index) => (
         <div
           key={key}

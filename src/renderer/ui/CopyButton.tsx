@@ -1,5 +1,6 @@
 import { Check, Copy, X } from 'lucide-react'
 import { useEffect, useState, type ReactNode } from 'react'
+import { IconButton } from './Button.tsx'
 
 const OUTCOME_SHOWN_MS = 1500
 
@@ -9,7 +10,6 @@ const announcements = { copied: 'Copied', failed: 'Could not copy' }
 /** Pass `text` as a function where it is costly to put together. */
 export function CopyButton({ text, label }: { text: string | (() => string); label: string }): ReactNode {
   const [state, setState] = useState<keyof typeof icons>('ready')
-  const Icon = icons[state]
 
   useEffect(() => {
     if (state === 'ready') return
@@ -25,19 +25,17 @@ export function CopyButton({ text, label }: { text: string | (() => string); lab
   }
 
   return (
-    <button
-      type="button"
-      aria-label={label}
-      title={label}
+    <IconButton
+      icon={icons[state]}
+      label={label}
       onClick={copy}
-      className="inline-flex size-6 shrink-0 items-center justify-center rounded-sm text-muted hover:bg-hover hover:text-ink"
+      className={state === 'failed' ? 'gap-0! text-failed!' : 'gap-0!'}
     >
-      <Icon size={14} aria-hidden className={state === 'failed' ? 'text-failed' : undefined} />
       {state !== 'ready' && (
         <span role="alert" className="size-0 overflow-hidden">
           {announcements[state]}
         </span>
       )}
-    </button>
+    </IconButton>
   )
 }

@@ -1,3 +1,4 @@
+import { ChevronDown } from 'lucide-react'
 import { cloneElement, type ComponentProps, type ReactElement, type ReactNode, useId } from 'react'
 
 interface FieldProps {
@@ -78,17 +79,20 @@ export function Select<Value extends string>({
   ...props
 }: SelectProps<Value>): ReactNode {
   return (
-    <select
-      className={`input h-7.5 truncate px-1 ${className}`}
-      onChange={(event) => onChange(event.target.value as Value)}
-      {...props}
-    >
-      {options.map(([value, label]) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
-    </select>
+    <div className={`relative w-full min-w-0 ${className}`}>
+      <select
+        className="input block h-7.5 appearance-none truncate pr-6"
+        onChange={(event) => onChange(event.target.value as Value)}
+        {...props}
+      >
+        {options.map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+      <ChevronDown size={13} aria-hidden className="pointer-events-none absolute top-2.25 right-2 text-muted" />
+    </div>
   )
 }
 

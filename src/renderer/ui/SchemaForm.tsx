@@ -92,7 +92,7 @@ export function useSchemaForm(schema: JsonObject, initial: JsonObject): SchemaFo
     toggleJson: () =>
       setState({ values: read(), typed: {}, json: json === undefined ? JSON.stringify(read(), null, 2) : undefined }),
     fields: (
-      <div className="flex flex-col gap-3">
+      <div className="flex flex-col gap-3 empty:hidden">
         {json === undefined ? (
           controls
         ) : (
