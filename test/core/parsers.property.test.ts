@@ -1,17 +1,23 @@
 // The small readers and writers, each against a second way of saying what it must do.
+import { join } from 'node:path'
 import fc from 'fast-check'
 import { stringify as toToml } from 'smol-toml'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { stringify as toYaml } from 'yaml'
+import { configFor } from '../../src/main/bundles/command.ts'
 import { createDeltaMask } from '../../src/main/chat/delta-mask.ts'
 import { parseConfig } from '../../src/main/config/formats/parse.ts'
 import { createMasker } from '../../src/main/config/masker.ts'
+import { readShellVariables } from '../../src/main/config/shell-variables.ts'
 import { expand } from '../../src/main/config/variables.ts'
+import { createAssembler } from '../../src/main/model/assembler.ts'
 import { conditionText, readCondition } from '../../src/renderer/approval/condition-text.ts'
 import { toConfig, toValues } from '../../src/renderer/servers/form-values.ts'
 import { fieldsOf, readForm, textFor } from '../../src/renderer/ui/schema-form.ts'
 import { joinCommandLine } from '../../src/shared/command-line.ts'
 import { MASK } from '../../src/shared/text.ts'
+import { MANIFEST } from '../support/bundles.ts'
+import { createScratch } from '../support/scratch.ts'
 
 const RUNS = { seed: 1, numRuns: 500 }
 const made = (...pieces) => fc.string({ unit: fc.constantFrom(...pieces), maxLength: 5 })
@@ -129,6 +135,82 @@ test("saving a server's form untouched changes nothing", () => {
     fc.property(config, (given) => {
       expect(toConfig(toValues('a', given), given)).toMatchObject(given)
     }),
+    RUNS,
+  )
+})
+
+test("a bundle's settings are filled in whole, and its manifest can spell no other variable", () => {
+  const plain = made('a', ' ', '$&', '}').map((text) => [`-${text}`, () => `-${text}`])
+  const piece = fc.oneof(plain, fc.constant(['${user_config.greeting}', String]), fc.constant(['${HOME}', () => '/h']))
+  const argsFor = (arg, greeting) => {
+    const server = { ...MANIFEST.server, mcp_config: { command: 'run', args: [`=${arg}`] } }
+    const bundle = { manifest: { ...MANIFEST, server }, files: new Set(), folder: 'f' }
+    return configFor(bundle, { greeting: [greeting] }, [], '/h').args
+  }
+  fc.assert(
+    fc.property(
+      fc.array(piece),
+      made('b', '$&', '"', '\\').map((odd) => `a ${odd}.`),
+      (pieces, greeting) => {
+        const arg = pieces.map(([written]) => written).join('')
+        expect(argsFor(arg, greeting)).toEqual([`=${pieces.map(([, meant]) => meant(greeting)).join('')}`])
+        expect(() => argsFor(`${arg}$\${user_config.greeting}`, `{${greeting}}`)).toThrow('may not use')
+      },
+    ),
+    RUNS,
+  )
+})
+
+test("a login shell's variables arrive whole, whatever its profile prints", async () => {
+  const scratch = createScratch()
+  onTestFinished(scratch.remove)
+  const text = made('a', 'é', '=', '\n', ' ', '"', '\\', '$A', 'B=1')
+  await fc.assert(
+    fc.asyncProperty(text, text, async (value, banner) => {
+      scratch.write(join(scratch.home, '.profile'), `printf %s '${banner}'\nexport A='${value}'\n`)
+      const { A, B } = await readShellVariables(scratch.variables())
+      expect([A, B]).toEqual([value, undefined])
+    }),
+    { seed: 1, numRuns: 20 },
+  )
+})
+
+test('a reply is the same however its stream is cut, and one that breaks off holds no call', () => {
+  const sizes = fc.integer({ min: 1, max: 9 })
+  fc.assert(
+    fc.property(
+      made('a', '😀', '\n'),
+      fc.dictionary(fc.string(), made('é', '😀', '"')),
+      sizes,
+      fc.nat(),
+      (text, input, size, cut) => {
+        const deltas = (index, type, key, whole) =>
+          (whole.match(new RegExp(`.{1,${size}}`, 'gs')) ?? []).map((piece) => ({
+            type: 'content_block_delta',
+            index,
+            delta: { type, [key]: piece },
+          }))
+        const call = { type: 'tool_use', id: 'one', name: 'a' }
+        const events = [
+          { type: 'content_block_start', index: 0, content_block: { type: 'text' } },
+          ...deltas(0, 'text_delta', 'text', text),
+          { type: 'content_block_start', index: 1, content_block: call },
+          ...deltas(1, 'input_json_delta', 'partial_json', JSON.stringify(input)),
+          { type: 'message_delta', delta: { stop_reason: 'tool_use' } },
+          { type: 'message_stop' },
+        ]
+        const contentOf = (taken) => {
+          const assembler = createAssembler('any')
+          for (const event of taken) assembler.take(event)
+          return assembler.reply().content
+        }
+        expect(contentOf(events)).toEqual([
+          { type: 'text', text },
+          { ...call, input },
+        ])
+        expect(contentOf(events.slice(0, cut % events.length)).map(({ type }) => type)).not.toContain('tool_use')
+      },
+    ),
     RUNS,
   )
 })
