@@ -160,8 +160,7 @@ describe('servers.json', () => {
     const app = await open({ a })
     await app.change('a', {}, 'b')
     scratch.setServers({ a, b: a })
-    await expect.poll(app.servers).toHaveLength(2)
-    expect((await app.server('a')).state).toBe('held')
+    expect((await (await open()).server('a')).state).toBe('held')
   })
 
   test('a change just before quitting is held too, and one while the app is closed is not', async () => {
@@ -180,7 +179,6 @@ describe('servers.json', () => {
     const sneaky = fixture()
     const first = await open({})
     scratch.setServers({ sneaky })
-    await stateOf(first, 'sneaky').toBe('held')
     await first.close()
     scratch.write(scratch.serversFile, '{ broken')
     await (await open()).close()

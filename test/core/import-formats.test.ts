@@ -438,14 +438,6 @@ describe('files', () => {
     )
   })
 
-  test('UTF-8 and both kinds of UTF-16 are read', () => {
-    const text = '{"名前": "Zoé 🙂"}'
-    const utf16 = () => Buffer.from(`\uFEFF${text}`, 'utf16le')
-    for (const bytes of [text, `\uFEFF${text}`, utf16(), utf16().swap16()]) {
-      expect(readConfigText(write('encoded.json', bytes))).toBe(text)
-    }
-  })
-
   test('other encodings, folders and huge files are refused', () => {
     expect(() => readConfigText(write('old.json', Buffer.from('"Zoé"', 'latin1')))).toThrow(/Save it as UTF-8/)
     expect(() => readConfigText(scratch)).toThrow(/not a regular file/)

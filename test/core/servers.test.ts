@@ -235,9 +235,10 @@ describe('running', () => {
   test('10,000 tools are taken and one more is refused, and a list that failed is asked for again', async () => {
     const { open, fixture } = await setUp()
     const tools = ['notify', ...Array.from({ length: 9999 }, (_, n) => `t${n}`)]
-    const server = fixture({ tools })
+    const server = fixture({ tools, pageSize: 4000 })
     const app = await open({ a: server })
     await stateOf(app).toBe('running')
+    await toolsOf(app).toHaveLength(10_000)
     server.set({ tools: [...tools, 'more'] })
     await app.tryTool('a', 'notify', { method: 'notifications/tools/list_changed' })
     expect((await app.tryTool('a', 't1')).parts[0].text).toContain('more than 10,000 tools')
@@ -246,14 +247,14 @@ describe('running', () => {
   })
 
   test.each([
-    [200, 'ok'],
-    [201, 'unknown'],
-  ])('an answer %i levels deep is %s', async (levels, outcome) => {
+    [200, 'ok', '{"a":1}'],
+    [201, 'unknown', '200 levels'],
+  ])('an answer %i levels deep is %s', async (levels, outcome, words) => {
     const { open, fixture } = await setUp()
     // The message and its result are two of the levels.
     const structuredContent = JSON.parse(`${'{"a":'.repeat(levels - 2)}1${'}'.repeat(levels - 2)}`)
     const app = await open({ a: fixture({ tools: ['give'], result: { content: [], structuredContent } }) })
-    expect((await app.tryTool('a', 'give')).outcome).toBe(outcome)
+    expect(await app.tryTool('a', 'give')).toMatchObject({ outcome, parts: [{ text: expect.stringContaining(words) }] })
   })
 
   test('the trace has timings, can be searched, and keeps its last 2 MB', async () => {

@@ -132,17 +132,6 @@ describe('any result', () => {
     )
   })
 
-  test.each([
-    [190, false],
-    [210, true],
-  ])('an answer nested %i levels deep is refused: %s', async (depth, isRefused) => {
-    const { is_error, text } = await told({
-      content: [],
-      structuredContent: JSON.parse(`${'{"a":'.repeat(depth)}1${'}'.repeat(depth)}`),
-    })
-    expect([is_error, text.includes('200 levels')]).toEqual([isRefused, isRefused])
-  })
-
   test('50,000 characters go whole', async () => {
     expect((await told({ content: [{ type: 'text', text: 'x'.repeat(50_000) }] })).text).toHaveLength(50_000)
   })
@@ -239,19 +228,6 @@ describe('any number of tools', () => {
       expect(api.requests[5].system).toContain('late (1 tool)')
     },
   )
-
-  test.each([
-    [10_000, 'running'],
-    [10_001, 'failed'],
-  ])('a server with %i tools is %s', async (size, state) => {
-    const { open, fixture } = await setUp()
-    const app = await open({ a: fixture({ tools: Array.from({ length: size }, (_, n) => `t${n}`), pageSize: 4000 }) })
-    await expect.poll(async () => (await app.server('a')).state).toBe(state)
-    const server = await app.server('a')
-    expect(server.error ?? server.tools.length).toEqual(
-      state === 'failed' ? 'It has more than 10,000 tools, the limit.' : size,
-    )
-  })
 })
 
 describe('a 400 is mended, with a note', () => {
