@@ -126,7 +126,7 @@ test("browses the everything server's resources and prompts on its page", async 
   await expectAccessible(page)
   await page.getByRole('button', { name: /^features\.md/ }).click()
   await expect(page.getByRole('dialog')).toContainText('Everything Server')
-  expect(everything.received('resources/subscribe')).toHaveLength(1)
+  await expect.poll(() => everything.received('resources/subscribe')).toHaveLength(1)
   await expectAccessible(page)
   await button('Close').click()
 
@@ -169,7 +169,7 @@ test("answers the everything server's form, and opens its address", async ({ lau
   expect(await links()).toEqual([])
   await button('Open in the browser', panel).click()
   await expect(button('Continue', panel)).toBeEnabled()
-  expect(await links()).toEqual([first])
+  await expect.poll(links).toEqual([first])
   await expectAccessible(page)
   await button('Continue', panel).click()
   // Sent again, it asks for the address in its arguments.
