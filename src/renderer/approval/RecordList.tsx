@@ -12,7 +12,7 @@ import { Disclosure } from '../ui/Disclosure.tsx'
 import { Empty, Loading } from '../ui/Empty.tsx'
 import { Exact } from '../ui/Exact.tsx'
 import { Select } from '../ui/Field.tsx'
-import { dateFormat, formatDuration, previewOf } from '../ui/format.ts'
+import { dateFormat, formatDuration, previewOfArguments } from '../ui/format.ts'
 import { Menu } from '../ui/Popover.tsx'
 import { OutcomeIcon, outcomeWords } from './Outcome.tsx'
 
@@ -33,13 +33,14 @@ const formatTime = dateFormat({
   minute: '2-digit',
   hourCycle: 'h23',
 })
+const formatMoment = dateFormat({ dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' })
 
 function CallLine({ call }: { call: RecordedCall }): ReactNode {
   const { at, origin, chatId, chatTitle, callId, server, tool, proposed, ran, decision, rule, durationMs, outcome } =
     call
   const wasEdited = ran && JSON.stringify(ran) !== JSON.stringify(proposed)
   const facts = [
-    `Asked by ${ORIGINS[origin]} on ${new Date(at).toLocaleString()}.`,
+    `Asked by ${ORIGINS[origin]} on ${formatMoment(at)}.`,
     durationMs !== null && `Took ${formatDuration(durationMs)}.`,
     rule && `Rule: ${rule}`,
     decision.kind === 'rejected' && decision.reason && `Your reason: ${decision.reason}`,
@@ -51,7 +52,7 @@ function CallLine({ call }: { call: RecordedCall }): ReactNode {
         <Exact text={[server, tool].filter(Boolean).join(' · ')} />
       </span>
       <span className="min-w-0 flex-1 truncate font-mono text-xs text-muted">
-        <Exact text={previewOf(ran ?? proposed ?? '')} />
+        <Exact text={previewOfArguments(ran ?? proposed ?? {})} />
       </span>
       <span className="truncate text-xs text-muted">
         {[wasEdited && 'edited', describeDecision(decision), outcomeWords(outcome, decision)]

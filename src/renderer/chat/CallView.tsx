@@ -9,7 +9,7 @@ import { Button } from '../ui/Button.tsx'
 import { CallProgress } from '../ui/CallProgress.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
 import { Exact } from '../ui/Exact.tsx'
-import { formatDuration, previewOf } from '../ui/format.ts'
+import { formatDuration, previewOf, previewOfArguments } from '../ui/format.ts'
 import { Parts, Picture } from '../ui/Parts.tsx'
 
 const AppView = lazy(() => import('../apps/AppView.tsx'))
@@ -47,7 +47,7 @@ export function CallView({ chatId, row, isFocused }: { chatId: string; row: Call
         <Exact text={[server, tool].filter(Boolean).join(' · ')} />
       </span>
       <span className="min-w-0 flex-1 truncate font-mono text-xs text-muted">
-        <Exact text={previewOf(edited ?? args) + answer} />
+        <Exact text={previewOfArguments(edited ?? args) + answer} />
       </span>
       <span className={`max-w-1/2 shrink-0 truncate text-xs ${isWaiting ? 'text-attention' : 'text-muted'}`}>
         {statusOf(row, isWaiting)}

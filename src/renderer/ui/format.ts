@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../shared/json.ts'
 import type { Usage } from '../../shared/models.ts'
 import { shorten } from '../../shared/text.ts'
 
@@ -37,9 +38,24 @@ export function modelLabel(id: string): string {
   return line && version ? `${line.charAt(0).toUpperCase()}${line.slice(1)} ${version.replace('-', '.')}` : id
 }
 
-/** A value on one short line, such as a call's arguments in its row. */
-export function previewOf(value: unknown): string {
-  const members = typeof value === 'object' && value ? Object.values(value).slice(0, 8) : [value]
-  const texts = members.map((member) => (typeof member === 'string' ? member : JSON.stringify(member)))
-  return shorten(texts.map((text) => shorten(text.slice(0, 200).replaceAll(/\s+/g, ' ').trim(), 80)).join(', '), 160)
+function* leavesOf(value: unknown): Generator<string, void> {
+  if (typeof value !== 'object' || value === null) yield String(value)
+  else for (const member of Object.values(value)) yield* leavesOf(member)
+}
+
+/** Paths differ at their ends, which a short line would cut off. */
+function endOfPath(text: string): string {
+  const isLongPath = text.length > 30 && /^(~|[a-z]:)?[\\/][\w.].{0,1000}$/i.test(text)
+  const steps = isLongPath ? text.split(/(?=[\\/].)/) : []
+  return steps.length > 3 ? `…${steps.slice(-2).join('')}` : text
+}
+
+/** A text on one short line. */
+export function previewOf(text: string): string {
+  return shorten(text.slice(0, 200).replaceAll(/\s+/g, ' ').trim(), 80)
+}
+
+/** The first values among a call's arguments, for its row. */
+export function previewOfArguments(args: JsonObject): string {
+  return shorten(leavesOf(args).take(8).map(endOfPath).map(previewOf).toArray().join(', '), 160)
 }
