@@ -81,17 +81,17 @@ test('a write is shown as a diff against the file, and its arguments can be edit
   api,
   scratch,
 }) => {
-  const path = scratch.write(join(scratch.home, 'list.txt'), 'milk\nbread\n')
+  const path = scratch.write(join(scratch.home, 'list.txt'), `${'fruit\n'.repeat(8)}milk\nbread\n`)
   const args = {
     path,
-    content: 'milk\neggs\n',
+    content: `${'fruit\n'.repeat(8)}milk\neggs\n`,
     count: 1,
     edits: [{ oldText: 'tea', newText: 'coffee' }],
     crlf: 'a\r\nb',
   }
   const { send, approval, decide, button, ran } = await begin({ launch, api, scratch }, [[args]])
   await send('Go')
-  await expect(approval).toContainText(/milk− bread\+ eggs.*− tea\+ coffee/s)
+  await expect(approval).toContainText(/this\.6 unchanged lines\s+fruit\s+fruit\s+milk− bread\+ eggs.*− tea\+ coffee/s)
   for (const count of ['1.5', '2']) {
     await button('Edit arguments').click()
     await approval.getByLabel('count').fill(count)
@@ -152,14 +152,15 @@ test('a rule is widened from a call, counted, found in the record and revoked', 
   await button('Edit', rules.first()).click()
   await button('Any arguments').click()
   await button('Save rule').click()
-  await button('Revoke', rules.last()).click()
-  await expect(rules).toContainText(['Block echo on a.'])
+  await expect(rules.filter({ hasText: 'Block' })).toContainText('Block echo on a.')
+  await button('Revoke', rules.filter({ hasText: 'Allow' })).click()
+  await expect(rules).toHaveCount(1)
   await expect(button('Edit')).toBeFocused()
   await button('Revoke').click()
   await expect(page.getByRole('heading', { name: 'Approvals' })).toBeFocused()
   // Only the block can be brought back.
   await button('Undo').click()
-  await expect(rules).toContainText(['Block echo on a.'])
+  await expect(rules).toHaveText([/^Block echo on a\./])
   await page.getByRole('tab', { name: 'Record' }).click()
   await page.getByLabel('Filter the record').fill('work/b')
   await expect(page.getByRole('list', { name: 'Calls' }).getByRole('listitem')).toHaveCount(1)

@@ -39,7 +39,7 @@ test('a broken server is diagnosed, mended, tried, renamed, duplicated and remov
   await page.getByLabel('depth').fill('3')
   await button('Try it').click()
   await decide('mended · env')
-  await expect(page.getByRole('tabpanel')).toContainText('"API_TOKEN":"[secret hidden]"')
+  await expect(page.getByText('"API_TOKEN":"[secret hidden]"')).toBeInViewport()
   expect(server.calls()).toEqual([{ name: 'env', args: { depth: 3 } }])
   await page.getByRole('tab', { name: 'Log' }).click()
   await expect(page.getByRole('list', { name: 'Log' })).toContainText('Ready to serve')

@@ -22,7 +22,7 @@ export function Welcome(): ReactNode {
   }
 
   return (
-    <div className="mx-auto flex h-full max-w-lg flex-col items-center justify-center gap-1 text-center">
+    <div className="mx-auto flex h-full max-w-xl flex-col items-center justify-center gap-1 text-center">
       <Logo size={28} />
       <h2 className="mt-2 text-xl font-semibold">What shall we do?</h2>
       <p className="mb-5 text-muted">Claude can use your tools, and nothing runs until you allow it.</p>

@@ -21,7 +21,7 @@ export function ConfigView({ config }: { config: ServerConfig }): ReactNode {
     ['Plain http', config.plainHttpConsent && `secrets may go to ${config.plainHttpConsent}`],
   ] as const
   return (
-    <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-0.5">
+    <dl className="grid grid-cols-[minmax(--spacing(19),auto)_minmax(0,1fr)] gap-x-3 gap-y-0.5">
       {rows.map(
         ([label, text]) =>
           text && (

@@ -112,11 +112,12 @@ export function ServerForm({
       <Field
         label="Command or address"
         hint={
-          !remote && config.command ? (
+          !remote &&
+          (config.command && config.command !== values.target.trim() ? (
             <SplitCommand config={config} typed={values.target} />
           ) : (
-            !remote && 'Paste a whole command line, or the https address of a remote server.'
-          )
+            'Paste a whole command line, or the https address of a remote server.'
+          ))
         }
       >
         {input('target', { required: true, placeholder: 'npx -y @modelcontextprotocol/server-memory' })}

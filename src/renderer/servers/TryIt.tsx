@@ -12,6 +12,10 @@ import { formatDuration } from '../ui/format.ts'
 import { Parts } from '../ui/Parts.tsx'
 import { useSchemaForm } from '../ui/SchemaForm.tsx'
 
+function bringIntoView(result: HTMLElement | null): void {
+  result?.scrollIntoView({ block: 'nearest' })
+}
+
 /** Runs a tool by hand. The call goes through the gate like any other. */
 export function TryIt({ server, tool }: { server: string; tool: ToolDefinition }): ReactNode {
   const callId = useId()
@@ -51,7 +55,11 @@ export function TryIt({ server, tool }: { server: string; tool: ToolDefinition }
           {form.isJson ? 'Edit as a form' : 'Edit as JSON'}
         </Button>
       </div>
-      {result && <Parts parts={result.parts} />}
+      {result && (
+        <div ref={bringIntoView} className="flex scroll-m-8 flex-col gap-3">
+          <Parts parts={result.parts} />
+        </div>
+      )}
     </div>
   )
 }

@@ -36,7 +36,7 @@ function Text({ text }: { text: string }): ReactNode {
   return (
     <>
       <Note>
-        text, {count(text.split('\n').length, 'line')}, {count(text.length, 'character')}
+        text, {count(text.replace(/\n$/, '').split('\n').length, 'line')}, {count(text.length, 'character')}
       </Note>
       <ExactBlock text={text} className="rounded-md bg-sunken px-2 py-1" />
     </>
@@ -62,7 +62,8 @@ function Value({ value, schema, depth }: { value: unknown; schema: JsonObject; d
       <ol className="flex flex-col gap-1">
         {(value as unknown[]).map((item, index) => (
           <li key={index} className="min-w-0 border-l-2 pl-2">
-            <Value value={item} schema={items} depth={depth + 1} />
+            {/* What the members' fields mean is said once. */}
+            <Value value={item} schema={index === 0 ? items : {}} depth={depth + 1} />
           </li>
         ))}
       </ol>

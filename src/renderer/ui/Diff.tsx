@@ -17,22 +17,24 @@ function Lines({ kind, lines }: { kind: keyof typeof SIGNS; lines: string[] }): 
     lines.length > 0 && (
       <ExactBlock
         text={lines.map((line) => `${SIGNS[kind]} ${line}`).join('\n')}
-        className={`px-2 ${SURFACES[kind]}`}
+        className={`px-2 [text-indent:2ch_hanging_each-line] ${SURFACES[kind]}`}
       />
     )
   )
 }
 
-function Unchanged({ lines }: { lines: string[] }): ReactNode {
-  if (lines.length <= CONTEXT_LINES * 3) return <Lines kind="same" lines={lines} />
-  const middle = lines.slice(CONTEXT_LINES, -CONTEXT_LINES)
+/** Only the lines next to a change are in view at first. */
+function Unchanged({ lines, isFirst, isLast }: { lines: string[]; isFirst: boolean; isLast: boolean }): ReactNode {
+  const start = isFirst ? 0 : CONTEXT_LINES
+  const end = lines.length - (isLast ? 0 : CONTEXT_LINES)
+  if (end - start < CONTEXT_LINES) return <Lines kind="same" lines={lines} />
   return (
     <>
-      <Lines kind="same" lines={lines.slice(0, CONTEXT_LINES)} />
-      <Disclosure summary={count(middle.length, 'unchanged line')} className="text-xs text-muted">
-        <Lines kind="same" lines={middle} />
+      <Lines kind="same" lines={lines.slice(0, start)} />
+      <Disclosure summary={count(end - start, 'unchanged line')} className="text-xs text-muted">
+        <Lines kind="same" lines={lines.slice(start, end)} />
       </Disclosure>
-      <Lines kind="same" lines={lines.slice(-CONTEXT_LINES)} />
+      <Lines kind="same" lines={lines.slice(end)} />
     </>
   )
 }
@@ -52,12 +54,12 @@ export const Diff = memo(function Diff({ before, after }: { before: string; afte
 
   return (
     <div className="min-w-0 overflow-hidden rounded-md border py-1">
-      {(found && found.length <= MAX_HUNKS ? found : whole).map(({ value, added, removed }, index) => {
+      {(found && found.length <= MAX_HUNKS ? found : whole).map(({ value, added, removed }, index, all) => {
         const lines = value === '' ? [] : value.replace(/\n$/, '').split('\n')
         return added || removed ? (
           <Lines key={index} kind={added ? 'added' : 'removed'} lines={lines} />
         ) : (
-          <Unchanged key={index} lines={lines} />
+          <Unchanged key={index} lines={lines} isFirst={index === 0} isLast={index === all.length - 1} />
         )
       })}
       {note && <p className="px-2 text-xs text-muted">{note}</p>}
