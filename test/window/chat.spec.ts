@@ -23,6 +23,17 @@ function inTwoParts(first, second) {
   }
 }
 
+/** A chat of 80 turns, from "Day 0!" on. The app then opens in a new one. */
+async function storeLongChat(scratch, api, replyOn) {
+  const core = await openCore(scratch, api)
+  for (let n = 0; n < 80; n++) {
+    api.script(reply(replyOn(n)))
+    await core.turn(`Day ${n}!`)
+  }
+  await core.request('chat.new')
+  await core.close()
+}
+
 test.beforeEach(({ scratch }) => scratch.setServers({}))
 
 test('Enter sends, but not with Shift or while an input method composes, and each draft survives a restart', async ({
@@ -247,14 +258,7 @@ test('search, find and the palette reach the start of a long chat, as scrolling 
   api,
   scratch,
 }) => {
-  const core = await openCore(scratch, api)
-  for (let n = 0; n < 80; n++) {
-    api.script(reply(n === 3 || n === 70 ? `The 天気 of day ${n}.` : 'Noted.'))
-    await core.turn(`Day ${n}!`)
-  }
-  await core.request('chat.new')
-  await core.close()
-
+  await storeLongChat(scratch, api, (n) => (n === 3 || n === 70 ? `The 天気 of day ${n}.` : 'Noted.'))
   const { page, conversation, message, button } = await launch()
   await message.waitFor()
   await page.keyboard.press('Control+Shift+f')
@@ -393,12 +397,9 @@ test('a chat opens where it was left, even among turns that are not loaded at fi
   api,
   scratch,
 }) => {
-  const core = await openCore(scratch, api)
-  for (let n = 0; n < 60; n++) {
-    api.script(reply(Array.from({ length: 1 + (n % 9) }, (_, line) => `Line ${line} of day ${n}.`).join('\n\n')))
-    await core.turn(`Day ${n}!`)
-  }
-  await core.close()
+  await storeLongChat(scratch, api, (n) =>
+    Array.from({ length: 1 + (n % 9) }, (_, line) => `Line ${line} of day ${n}.`).join('\n\n'),
+  )
   const { page, conversation, button } = await launch()
   async function leaveFor(elsewhere) {
     await button(elsewhere).click()
@@ -421,5 +422,5 @@ test('a chat opens where it was left, even among turns that are not loaded at fi
   await button('Go to the end').click()
   await expect(button('Go to the end')).toBeHidden()
   await leaveFor('New chat')
-  await expect(conversation.getByText('Day 59!')).toBeInViewport()
+  await expect(conversation.getByText('Day 79!')).toBeInViewport()
 })
