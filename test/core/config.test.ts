@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { readEnvFile } from '../../src/main/config/environment.ts'
 import { replaceSecrets } from '../../src/main/config/secret-fields.ts'
 import { hideSecrets } from '../../src/main/config/secret-references.ts'
-import { entriesIn, withRawEntry, withServer } from '../../src/main/config/servers-file.ts'
+import { entriesIn, withNewServers, withRawEntry, withServer } from '../../src/main/config/servers-file.ts'
 import { expand } from '../../src/main/config/variables.ts'
 import { createVault } from '../../src/main/config/vault.ts'
 import { mapStrings } from '../../src/shared/json.ts'
@@ -105,7 +105,12 @@ describe('servers.json', () => {
         const text = `{"mcpServers": {${body}${trailingComma && body ? ',' : ''}}}`
         const result = next ? withServer(text, edited, next) : withRawEntry(text, edited, undefined)
         expect(entriesIn(result)).toEqual({ ...entriesIn(text), [edited]: next ?? undefined })
-        expect(result.split('keep, ').length).toBe(text.split('keep, ').length)
+        const added = withNewServers(text, [
+          { name: 'x', config: { url: 'u' } },
+          { name: '"y"', config: next ?? {} },
+        ])
+        expect(entriesIn(added)).toEqual({ ...entriesIn(text), x: { url: 'u' }, '"y"': next ?? {} })
+        for (const after of [result, added]) expect(after.split('keep, ').length).toBe(text.split('keep, ').length)
       }),
       { seed: 3, numRuns: 2000 },
     )

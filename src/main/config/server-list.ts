@@ -7,7 +7,7 @@ import { digest } from './digest.ts'
 import { readEntry } from './formats/entry.ts'
 import { readConfigText } from './formats/text.ts'
 import { hideSecrets, replaceReferences, secretIds } from './secret-references.ts'
-import { entriesIn, withRawEntry, withServer, withServerRenamed } from './servers-file.ts'
+import { entriesIn, withNewServers, withRawEntry, withServer, withServerRenamed } from './servers-file.ts'
 import type { Store } from './store.ts'
 import type { Vault } from './vault.ts'
 
@@ -158,7 +158,10 @@ export function createServerList({ path, vault, state, onChange }: ServerListOpt
         const accepts = servers.map(({ name }) => name)
         accepts.forEach(claim)
         return {
-          text: servers.reduce((all, { name, config }) => withServer(all, name, forFile(config)), current),
+          text: withNewServers(
+            current,
+            servers.map(({ name, config }) => ({ name, config: forFile(config) })),
+          ),
           accepts,
         }
       }),

@@ -80,6 +80,20 @@ export function withServer(text: string, name: string, config: ServerConfig): st
   return withRawEntry(text, name, { ...config, ...Object.fromEntries(unknown) })
 }
 
+/** One edit for all of them: an edit for each would read the whole text again each time. */
+export function withNewServers(text: string, servers: { name: string; config: ServerConfig }[]): string {
+  const [first, ...others] = servers
+  if (!first) return text
+  const edited = withServer(text, first.name, first.config)
+  const { offset, length } = findNodeAtLocation(parseTree(edited)!, [...locate(edited).root, first.name])!.parent!
+  const lineStart = /\r?\n[ \t]*$/.exec(edited.slice(0, offset))?.[0] ?? '\n'
+  const content = others
+    .map(({ name, config }) => `,\n${JSON.stringify(name)}: ${JSON.stringify(config, null, 2)}`)
+    .join('')
+    .replaceAll('\n', lineStart)
+  return applyEdits(edited, [{ offset: offset + length, length: 0, content }])
+}
+
 export function withServerRenamed(text: string, from: string, to: string): string {
   const tree = parseTree(text)
   const key = tree && findNodeAtLocation(tree, [...locate(text).root, from])?.parent?.children?.[0]
