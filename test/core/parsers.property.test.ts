@@ -103,7 +103,7 @@ test("a condition's box gives the condition back", () => {
   const value = fc.oneof(json, made('5', 'true', '"', ' ', '\n', '\r', 'a'))
   const condition = fc.oneof(
     fc.record({ test: fc.constant('equals'), value }),
-    fc.record({ test: fc.constant('one-of'), values: fc.array(value.filter((each) => each !== '')) }),
+    fc.record({ test: fc.constant('one-of'), values: fc.array(value) }),
   )
   fc.assert(
     fc.property(condition, (given) => {

@@ -16,12 +16,15 @@ function valueText(value: unknown): string {
     : JSON.stringify(value)
 }
 
+/** An empty line is no value, so an empty text is quoted. */
+const lineFor = (value: unknown): string => valueText(value) || '""'
+
 export function conditionText(condition: Condition): string {
   switch (condition.test) {
     case 'equals':
       return valueText(condition.value)
     case 'one-of':
-      return condition.values.map(valueText).join('\n')
+      return condition.values.map(lineFor).join('\n')
     case 'in-folder':
       return condition.folder
     case 'on-host':
@@ -52,5 +55,5 @@ export function proposeCondition(argument: string, test: Condition['test'], exam
   const first = typeof members[0] === 'string' ? members[0] : ''
   if (test === 'in-folder') return readCondition(argument, test, first.replace(/(?<=.)[\\/][^\\/]*$/, ''))
   if (test === 'on-host') return readCondition(argument, test, URL.parse(first)?.host ?? '')
-  return readCondition(argument, test, test === 'one-of' ? members.map(valueText).join('\n') : valueText(example))
+  return readCondition(argument, test, test === 'one-of' ? members.map(lineFor).join('\n') : valueText(example))
 }
