@@ -9,7 +9,7 @@ import { needsPlainHttpConsent } from '../../shared/servers.ts'
 import { BUNDLED_SERVERS, NODE_COMMAND, type Runtime, SERVER_COMMAND } from './built-in.ts'
 import { digest } from './digest.ts'
 import { readEnvFile, type Variables } from './environment.ts'
-import { replaceSecrets } from './secret-fields.ts'
+import { secretsIn } from './secret-fields.ts'
 import { secretIds } from './secret-references.ts'
 import { basicVariables } from './shell-variables.ts'
 import { expand, type Scope } from './variables.ts'
@@ -76,10 +76,7 @@ async function localLaunch(config: ServerConfig, cwd: string, context: LaunchCon
   const command = config.command?.trim() ?? ''
   const basic = basicVariables(context.variables)
   // A proxy's address may hold a password.
-  replaceSecrets({ env: basic as Record<string, string> }, (secret) => {
-    context.learnSecret(secret)
-    return secret
-  })
+  for (const secret of secretsIn({ env: basic as Record<string, string> })) context.learnSecret(secret)
   const env = { ...basic, ...config.env }
   if (command !== SERVER_COMMAND && command !== NODE_COMMAND) {
     return { kind: 'local', command: await findCommand(command, env, cwd), args, env, cwd }
@@ -123,16 +120,15 @@ export async function resolveLaunch(written: ServerConfig, context: LaunchContex
   }
   const fromFile = written.envFile ? variablesFromFile(resolve(cwd, expand(written.envFile, context)), context) : {}
   let hasSecrets = secretIds(written).length > 0
-  function learnSecret(secret: string): string {
+  function learnSecret(secret: string): void {
     hasSecrets = true
     context.learnSecret(secret)
-    return secret
   }
 
   const scope = { ...context, learnSecret, variables: { ...context.variables, ...fromFile } }
   const expanded = mapStrings(launchFields(written), (text) => expand(text, scope))
   const config = { ...expanded, env: { ...fromFile, ...expanded.env } }
-  replaceSecrets({ ...config, secret: written.secret }, learnSecret)
+  for (const secret of secretsIn({ ...config, secret: written.secret })) learnSecret(secret)
   const launch = config.url ? remoteLaunch(config, hasSecrets, context) : await localLaunch(config, cwd, context)
   // The data folder may be moved without ending grants.
   return { ...launch, digest: digest(mapStrings(config, (text) => text.replaceAll(context.dataFolder, ''))) }

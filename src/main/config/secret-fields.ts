@@ -9,3 +9,12 @@ export function replaceSecrets(config: ServerConfig, replace: Replace): ServerCo
     isAbsolute(value) && existsSync(value) ? value : replace(value, name),
   )
 }
+
+export function secretsIn(config: ServerConfig): string[] {
+  const secrets: string[] = []
+  replaceSecrets(config, (secret) => {
+    secrets.push(secret)
+    return secret
+  })
+  return secrets
+}
