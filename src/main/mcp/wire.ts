@@ -10,6 +10,10 @@ import { MAX_MESSAGE_DEPTH, TOO_DEEP } from './link.ts'
 /** The code of an error that stands in for an answer which was lost or could not be read. */
 export const NO_ANSWER = -31_999
 
+/** Each block or tool is checked by itself, and millions fit in one message. */
+const MAX_PARTS = 100_000
+const isTooLong = (parts: unknown): boolean => Array.isArray(parts) && parts.length > MAX_PARTS
+
 interface WireOptions {
   trace: Journal
   /** Told of each page of a tool list: how many tools it had, and which of them were taken out. */
@@ -60,6 +64,9 @@ export function wire(inner: Transport, { trace, onToolPage }: WireOptions): Tran
     const result: unknown = 'result' in message ? message.result : undefined
     if (!isObject(result) && !isSpecType.JSONRPCErrorResponse(message)) {
       return fail(id, `Its answer breaks the protocol: ${shorten(text, 20_000)}`)
+    }
+    if (isObject(result) && [result.content, result.tools].some(isTooLong)) {
+      return fail(id, 'Its answer has more than 100,000 parts, the limit.')
     }
     open.delete(id)
     request.deliver(isObject(result) ? { jsonrpc: '2.0', id, result: mend(request.method, result) } : message)

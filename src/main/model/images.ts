@@ -34,7 +34,7 @@ export async function prepareImage(bytes: Buffer, fit: FitImage): Promise<Image>
   const mimeType = TYPES[size?.type ?? '']
   if (!size || !mimeType) throw new Error('it is not a JPEG, PNG, GIF or WebP image')
   if (size.width * size.height > MAX_PIXELS)
-    throw new Error(`at ${size.width} × ${size.height} pixels it is too large to shrink`)
+    throw new Error(`at ${size.width} × ${size.height} pixels it is past the limit of 150 million`)
   return fit({ bytes, mimeType }, { side: MAX_SIDE, bytes: MAX_BYTES }).catch(() => {
     throw new Error('it is damaged')
   })
