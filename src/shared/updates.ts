@@ -10,7 +10,8 @@ export type Topic = 'settings' | 'chats' | 'servers' | 'journal' | 'offers' | 'r
 
 /** What the main process tells the window, in order. Chat updates are about the open chat. */
 export type Update =
-  | { type: 'changed'; topic: Topic }
+  /** `isSettled` says that no more changes are on their way, so there are none to wait for. */
+  | { type: 'changed'; topic: Topic; isSettled?: boolean }
   | { type: 'opened'; chat: ChatDetail; draft: Draft; history: History; streaming: Delta[]; focus?: number }
   | { type: 'chat'; chat: ChatDetail }
   | { type: 'event'; event: LoggedEvent }

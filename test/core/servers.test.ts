@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import fc from 'fast-check'
@@ -14,6 +15,15 @@ const stateOf = (app, name = 'a') => expect.poll(async () => (await app.server(n
 const toolsOf = (app, name = 'a') => expect.poll(async () => (await app.server(name)).tools?.map((tool) => tool.name))
 
 describe('starting', () => {
+  test('servers that hang at their start hold no other back', async () => {
+    const { open, fixture } = await setUp()
+    const mute = { command: process.execPath, args: ['-e', 'process.stdin.resume()'] }
+    const hanging = Array.from({ length: availableParallelism() + 2 }, (_, n) => [`mute${n}`, mute])
+    const app = await open({ ...Object.fromEntries(hanging), a: fixture() })
+    await stateOf(app).toBe('running')
+    await stateOf(app, 'mute0').toBe('starting')
+  })
+
   test('a server gets a basic environment and its own, with variables and ~ expanded, and never the key', async () => {
     const { api, open, fixture, scratch } = await setUp()
     const { command, args } = fixture({ tools: ['env'] }).config
@@ -254,6 +264,16 @@ describe('running', () => {
     // The message and its result are two of the levels.
     const structuredContent = JSON.parse(`${'{"a":'.repeat(levels - 2)}1${'}'.repeat(levels - 2)}`)
     const app = await open({ a: fixture({ tools: ['give'], result: { content: [], structuredContent } }) })
+    expect(await app.tryTool('a', 'give')).toMatchObject({ outcome, parts: [{ text: expect.stringContaining(words) }] })
+  })
+
+  test.each([
+    [100_000, 'ok', 'x\nx'],
+    [100_001, 'unknown', 'more than 100,000 parts'],
+  ])('an answer of %i blocks is %s', async (length, outcome, words) => {
+    const { open, fixture } = await setUp()
+    const content = Array.from({ length }, () => ({ type: 'text', text: 'x' }))
+    const app = await open({ a: fixture({ tools: ['give'], result: { content } }) })
     expect(await app.tryTool('a', 'give')).toMatchObject({ outcome, parts: [{ text: expect.stringContaining(words) }] })
   })
 

@@ -12,7 +12,6 @@ import { messageOf, shorten } from '../../shared/text.ts'
 import { PLAIN_HTTP_REFUSAL, type RemoteLaunch } from '../config/launch.ts'
 import type { SignInNeeded } from './link.ts'
 import { checkSignInAddress } from './oauth-addresses.ts'
-import { listenForRedirect } from './oauth-redirect.ts'
 import { reach } from './reach.ts'
 import type { Credentials, SignInStore } from './sign-ins.ts'
 
@@ -147,6 +146,8 @@ export function createOAuth(launch: RemoteLaunch, { fetch, openBrowser, store }:
       checkDiscovery(found)
     },
     async signIn({ resourceMetadataUrl, scope: wanted }, signal) {
+      // Importing node:http loads Node's fetch with it, which a local server has no need of.
+      const { listenForRedirect } = await import('./oauth-redirect.ts')
       // A client that was registered here is tied to its redirect address, so the same port is tried first.
       using redirect = await listenForRedirect(callbackPort ?? saved().port ?? 0).catch((error: unknown) => {
         if (callbackPort) throw new Error(`The sign-in needs port ${callbackPort}. ${messageOf(error)}`)

@@ -29,6 +29,7 @@ export interface Server {
   facts(): ServerFacts | undefined
   /** Whether the model is told of its tools. */
   isOffered(): boolean
+  isStarting(): boolean
   configure(entry: ServerEntry): void
   /** Starts it if it should run now. Where its tools are not known yet, gives the wait for them. */
   warm(): Promise<unknown> | undefined
@@ -46,6 +47,7 @@ export interface ServerOptions {
   vault: Vault
   known: KnownServers
   publish: Publish
+  isAnyStarting: () => boolean
 }
 
 const MAX_RESENDS = 2
@@ -56,7 +58,7 @@ function outline({ tools, offers }: ServerFacts): KnownServer {
 }
 
 export function createServer(first: ServerEntry, options: ServerOptions, mayStart: Promise<unknown>): Server {
-  const { dialer, vault, known, publish } = options
+  const { dialer, vault, known, publish, isAnyStarting } = options
   const { name } = first
   const mask = (text: string): string => vault.mask(text)
   const journal = (): Journal => createJournal(mask, () => publish({ type: 'changed', topic: 'journal' }))
@@ -91,7 +93,7 @@ export function createServer(first: ServerEntry, options: ServerOptions, mayStar
 
   function onLife(life: Life): void {
     if (life.state !== 'idle') log.add({ source: 'app', text: 'error' in life ? life.error : `It is ${life.state}.` })
-    publish({ type: 'changed', topic: 'servers' })
+    publish({ type: 'changed', topic: 'servers', isSettled: !isAnyStarting() })
   }
 
   function noteChallenge(error: unknown): never {
@@ -142,6 +144,7 @@ export function createServer(first: ServerEntry, options: ServerOptions, mayStar
       const life = lifecycle.life()
       return !unavailable() && !('gaveUp' in life && life.gaveUp) && remembered !== undefined
     },
+    isStarting: () => lifecycle.life().state === 'starting',
     configure(next) {
       const wasAvailable = !unavailable()
       const launchChanged = !isDeepStrictEqual(launchFields(entry.config), launchFields(next.config))

@@ -12,9 +12,10 @@ export interface Servers {
   stop(): Promise<void>
 }
 
-export function createServers(options: ServerOptions): Servers {
+export function createServers(shared: Omit<ServerOptions, 'isAnyStarting'>): Servers {
   let servers = new Map<string, Server>()
   const leaving = new Set<Promise<void>>()
+  const options = { ...shared, isAnyStarting: () => servers.values().some((server) => server.isStarting()) }
 
   function configure(entries: ServerEntry[]): void {
     const before = servers

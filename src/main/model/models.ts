@@ -1,6 +1,6 @@
-import { setImmediate } from 'node:timers/promises'
 import { ANTHROPIC_URL, type ModelProfile } from '../../shared/models.ts'
 import type { Endpoint, SettingsService } from '../config/settings.ts'
+import { loadInOwnTurn } from '../own-turn.ts'
 import type { ModelApi } from './api.ts'
 import { ModelFailure } from './failure.ts'
 import { type ListedModel, toProfile } from './profiles.ts'
@@ -29,11 +29,8 @@ export function createModels(settings: SettingsService, fetch: typeof globalThis
       throw new ModelFailure('There is no API key. Add one in Settings.', { kind: 'settings' })
     }
     if (current?.endpoint.baseUrl === endpoint.baseUrl && current.endpoint.key === endpoint.key) return current
-    return (current = {
-      endpoint,
-      // The first request loads more still, so the window's requests get a turn in between.
-      api: import('./api.ts').then(({ connectModelApi }) => setImmediate(connectModelApi(endpoint, fetch))),
-    })
+    const api = loadInOwnTurn(() => import('./api.ts')).then(({ connectModelApi }) => connectModelApi(endpoint, fetch))
+    return (current = { endpoint, api })
   }
 
   async function listed(endpoint: Endpoint): Promise<ListedModel[]> {

@@ -1,6 +1,5 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { setImmediate } from 'node:timers/promises'
 import { app, type BrowserWindow, dialog, shell } from 'electron'
 import ElectronStore from 'electron-store'
 import { messageOf } from '../../shared/text.ts'
@@ -8,6 +7,7 @@ import type { Publish } from '../../shared/updates.ts'
 import type { ServeApp } from '../apps/frames.ts'
 import type { Store } from '../config/store.ts'
 import type { Host } from '../host.ts'
+import { loadInOwnTurn } from '../own-turn.ts'
 import { fitImage } from './images.ts'
 import { keyring } from './keyring.ts'
 import { OUT } from './window.ts'
@@ -29,21 +29,12 @@ function openStore<Content>(name: string): Store<Content> {
   }
 }
 
-let network: ReturnType<typeof loadNetwork> | undefined
-
-/** Node's fetch and its dispatcher each take a while to load, so the window's requests get a turn in between. */
-async function loadNetwork(): Promise<typeof import('./network.ts')> {
-  await setImmediate()
-  const loaded = await import('./network.ts')
-  await setImmediate()
-  return loaded
-}
-
 export function electronHost(window: BrowserWindow, publish: Publish): Host {
   const dataFolder = app.getPath('userData')
   const variables = { ...process.env }
   // Neither the SDK nor a browser that the app opens may find these.
   for (const name of Object.keys(process.env)) if (name.startsWith('ANTHROPIC_')) delete process.env[name]
+  let network: Promise<typeof import('./network.ts')> | undefined
   let appFrames: Promise<ServeApp> | undefined
 
   return {
@@ -57,7 +48,10 @@ export function electronHost(window: BrowserWindow, publish: Publish): Host {
     secretsFile: openStore('secrets'),
     stateFile: openStore('state'),
     keyring,
-    fetch: async (...request) => (await (network ??= loadNetwork())).systemFetch(...request),
+    async fetch(...request) {
+      network ??= loadInOwnTurn(() => import('./network.ts'))
+      return (await network).systemFetch(...request)
+    },
     fitImage,
     openBrowser: (url) => shell.openExternal(url),
     async chooseSavePath(name) {

@@ -6,6 +6,11 @@ const BATCH_MS = 33
 /** A change of topic makes pages ask again and draw whole lists, so it can wait longer. */
 const TOPIC_MS = 200
 
+function delayOf(update: Update): number {
+  if (update.type === 'changed') return update.isSettled ? 0 : TOPIC_MS
+  return update.type === 'pending' ? 0 : BATCH_MS
+}
+
 export interface Outbox {
   publish: Publish
   flush(): void
@@ -43,7 +48,7 @@ export function createOutbox(send: (updates: Update[]) => void): Outbox {
     publish(update) {
       add(update)
       if (update.type === 'command') return flush()
-      const delay = update.type === 'pending' ? 0 : update.type === 'changed' ? TOPIC_MS : BATCH_MS
+      const delay = delayOf(update)
       if (!timers.has(delay)) timers.set(delay, setTimeout(flush, delay))
     },
   }

@@ -7,7 +7,7 @@ export async function pasteConfig(window, servers) {
   await box.focus()
   await window.settle()
   const paste = () => window.page.keyboard.insertText(JSON.stringify({ mcpServers: servers }))
-  return window.time(paste, { selector: '[aria-label="Preview"] > li', count: Object.keys(servers).length })
+  return window.time(paste, { selector: '[aria-label="Preview"] > li' })
 }
 
 /** Until each is shown as running. */

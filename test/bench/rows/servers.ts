@@ -1,6 +1,6 @@
 // Many servers, and many tools.
 import { join } from 'node:path'
-import { ROOT } from '../../support/scratch.ts'
+import { officialServer, ROOT } from '../../support/scratch.ts'
 import { createFolder } from '../inputs/folders.ts'
 import { list } from '../inputs/random.ts'
 import { addServers } from '../inputs/servers.ts'
@@ -11,13 +11,17 @@ import { takeTurn } from '../measure/turns.ts'
 import { openWindow } from '../measure/window.ts'
 import { line } from '../report.ts'
 
-/** A real server, built on the official SDK. */
-const MATH = { command: process.execPath, args: [join(ROOT, 'out/servers/math.js')] }
+/** What people run. */
+const official = (index) =>
+  [officialServer('filesystem', ROOT), officialServer('memory'), officialServer('everything')][index % 3]
+/** As quick to start as a server on the official SDK can be, so the starter's own work weighs most. */
+const lightest = () => ({ command: process.execPath, args: [join(ROOT, 'out/servers/math.js')] })
 
 /** Both starters are running already. The time lasts from the order until the starter says that all tools are listed. */
-export async function serversStart(api) {
+async function startTwenty(api, label, configOf) {
+  // An import would take equal configs for the same server.
   const servers = Object.fromEntries(
-    list(20, (index) => [`math-${index}`, { ...MATH, args: [...MATH.args, `${index}`] }]),
+    list(20, (index) => [`server-${index}`, { ...configOf(index), env: { NUMBER: `${index}` } }]),
   )
 
   async function script() {
@@ -37,8 +41,15 @@ export async function serversStart(api) {
     return await addPasted(window, servers)
   }
 
-  const [floor, figure] = await inTurn(3, [script, app])
-  return [line('20 servers starting together', 'ms', figure, floor, { times: 1.2 })]
+  const [floor, figure] = await inTurn(7, [script, app])
+  return line(label, 'ms', figure, floor, { times: 1.2 })
+}
+
+export async function serversStart(api) {
+  return [
+    await startTwenty(api, '20 official servers starting together', official),
+    await startTwenty(api, '20 of the lightest servers starting together', lightest),
+  ]
 }
 
 export async function manyTools(api) {
