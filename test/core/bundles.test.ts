@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { call, reply } from '../stand-in/index.ts'
@@ -223,20 +223,31 @@ describe('removing', () => {
     expect(readFileSync(join(scratch.data, 'secrets.json'), 'utf8')).toBe('{}')
   })
 
-  test('a broken servers.json costs no files, and a config cannot aim the removal elsewhere', async () => {
+  test.each([
+    ['broken', (path) => writeFileSync(path, '{ "mcpServers": ')],
+    ['empty', (path) => writeFileSync(path, '')],
+    ['moved away', (path) => rmSync(path)],
+  ])('a launch with servers.json %s costs no files', async (_how, spoil) => {
     const { scratch, open, app, install } = await setUpBundles()
     await install()
     await app.close()
-    writeFileSync(scratch.serversFile, '{ "mcpServers": ')
+    const [saved, files] = [readFileSync(scratch.serversFile), installedFiles(scratch)]
+    spoil(scratch.serversFile)
     await (await open()).close()
-    expect(installedFiles(scratch)).toHaveLength(2)
+    expect(installedFiles(scratch)).toEqual(files)
+    writeFileSync(scratch.serversFile, saved)
+    expect((await (await open()).tryTool('greeter', 'greet', { name: 'Ada' })).outcome).toBe('ok')
+  })
 
+  test('a half-unpacked folder goes at launch, and neither a link nor a config can aim a removal elsewhere', async () => {
+    const { scratch, open } = await setUp()
+    scratch.write(join(scratch.data, 'bundles/half/index.js'), '')
     mkdirSync(join(scratch.home, 'precious'))
     symlinkSync(scratch.home, join(scratch.data, 'bundles/link'))
-    const last = await open({ odd: { command: 'none', disabled: true, bundle: '../../home/precious' } })
-    await last.request('server.remove', { server: 'odd' })
-    await last.close()
-    expect(installedFiles(scratch)).toEqual([])
+    const app = await open({ odd: { command: 'none', disabled: true, bundle: '../../home/precious' } })
+    await app.request('server.remove', { server: 'odd' })
+    await expect.poll(() => installedFiles(scratch)).toEqual([])
+    await app.close()
     expect(existsSync(join(scratch.home, 'precious'))).toBe(true)
   })
 })

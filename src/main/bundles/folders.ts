@@ -1,4 +1,5 @@
-// The folders of installed bundles. One stays for as long as a server's config names it.
+// The folders of installed bundles. Only what the user gave up in the app is deleted: a servers.json that is missing
+// or half edited does not say that a bundle is unwanted.
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { ServerList } from '../config/server-list.ts'
@@ -8,11 +9,11 @@ const UNDO_MS = 12_000
 
 export interface BundleFolders {
   path: string
-  /** Keeps a folder that no config names, until the function that it gives is called. */
+  /** Keeps a folder until the function that it gives is called. That deletes it, unless a config names it by then. */
   spare(folder: string): () => Promise<void>
   /** For a server that is being removed. Gives the check that its removal can still be undone. */
   spareForUndo(folder: string): () => void
-  /** Removes the folders that nothing needs. What cannot be removed now is tried again the next time. */
+  /** Deletes what an interrupted install or deletion has left: the folders without a note. */
   sweep(): Promise<void>
   close(): Promise<void>
 }
@@ -20,47 +21,52 @@ export interface BundleFolders {
 export function createBundleFolders(dataFolder: string, serverList: ServerList): BundleFolders {
   const path = join(dataFolder, 'bundles')
   const spared = new Set<{ folder: string }>()
-  const swept = new Set<string>()
+  const deleted = new Set<string>()
+  const list = (): Promise<string[]> => readdir(path).catch(() => [])
 
-  function isUnused(name: string): boolean {
+  function isUnused(folder: string): boolean {
     const entries = serverList.entries()
-    // While the file is broken or a change is unconfirmed, a folder that seems unused may be wanted again.
-    if (serverList.problem() || entries.some(({ held, problem }) => held || problem)) return false
-    const folder = name.replace(/\.json$/, '')
+    // What cannot be read may name it.
+    if (serverList.problem() || entries.some(({ problem }) => problem)) return false
     return !JSON.stringify([...spared, ...entries.map(({ config }) => config)]).includes(folder)
   }
 
-  async function sweep(): Promise<void> {
-    for (const name of await readdir(path).catch(() => [])) {
-      if (!isUnused(name)) continue
-      swept.add(name)
+  async function deleteUnused(folder: string): Promise<void> {
+    // The name comes from a config, and could lead anywhere.
+    if (!(await list()).includes(folder) || !isUnused(folder)) return
+    deleted.add(folder)
+    // The note goes first, so that the next sweep takes what cannot be deleted now.
+    for (const name of [`${folder}.json`, folder])
       await rm(join(path, name), { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
-    }
+  }
+
+  function release(claim: { folder: string }): Promise<void> {
+    spared.delete(claim)
+    return deleteUnused(claim.folder)
   }
 
   function spare(folder: string): () => Promise<void> {
     const claim = { folder }
     spared.add(claim)
-    return () => {
-      spared.delete(claim)
-      return sweep()
-    }
+    return () => release(claim)
   }
 
   return {
     path,
     spare,
     spareForUndo(folder) {
-      const release = spare(folder)
-      setTimeout(() => void release(), UNDO_MS).unref()
+      const giveUp = spare(folder)
+      setTimeout(() => void giveUp(), UNDO_MS).unref()
       return () => {
-        if (swept.has(folder)) throw new Error('Its files are gone by now. Install the bundle again.')
+        if (deleted.has(folder)) throw new Error('Its files are gone by now. Install the bundle again.')
       }
     },
-    sweep,
-    close() {
-      spared.clear()
-      return sweep()
+    async sweep() {
+      const names = await list()
+      for (const name of names) if (!name.endsWith('.json') && !names.includes(`${name}.json`)) await deleteUnused(name)
+    },
+    async close() {
+      await Promise.all([...spared].map(release))
     },
   }
 }
