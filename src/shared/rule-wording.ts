@@ -24,14 +24,14 @@ function describeScope(rule: RuleDraft): string {
   return `${verb} ${rule.tool ?? 'every tool'} on ${rule.server}`
 }
 
-export function describeRule(rule: RuleDraft & Pick<Rule, 'appOnly'>): string {
+export function describeRule(rule: RuleDraft & Pick<Rule, 'appOnly' | 'chatId'>): string {
   const clauses = rule.conditions.filter(({ argument }) => argument).map(describeCondition)
   if (rule.effect === 'allow' && rule.noOtherArguments) {
     clauses.push(clauses.length > 0 ? 'there is no other argument' : 'it has no arguments')
   }
   if (rule.appOnly) clauses.unshift('its app calls it')
   const when = clauses.length > 0 ? ` when ${new Intl.ListFormat('en').format(clauses)}` : ''
-  return `${describeScope(rule)}${when}.`
+  return `${describeScope(rule)}${rule.chatId ? ' in one chat' : ''}${when}.`
 }
 
 /** The rule that covers exactly this call. */

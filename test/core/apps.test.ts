@@ -128,8 +128,8 @@ describe('calls', () => {
     await app.allow('chat')
     await app.idle()
     expect((await app.request('rules.list')).map(describeRule)).toEqual([
-      'Allow show on ui when its app calls it.',
-      'Allow show on ui.',
+      'Allow show on ui in one chat when its app calls it.',
+      'Allow show on ui in one chat.',
     ])
   })
 

@@ -8,7 +8,7 @@ import { request } from '../bridge.ts'
 import { useQuery } from '../query.ts'
 import { Failure } from '../ui/Banner.tsx'
 import { Button } from '../ui/Button.tsx'
-import { Empty, Loading } from '../ui/Empty.tsx'
+import { Empty, Loading, Status } from '../ui/Empty.tsx'
 import { Exact } from '../ui/Exact.tsx'
 import { FilterBox } from '../ui/Field.tsx'
 import { usePaged } from '../ui/paged.tsx'
@@ -55,7 +55,7 @@ export function RuleList({ onEdit }: { onEdit: (rule: ListedRule) => void }): Re
               </p>
               <p className="truncate text-xs text-muted">
                 Used {count(rule.uses, 'time')}
-                {rule.chatId && ` · only in the chat "${rule.chatTitle}"`}
+                {rule.chatId && ` · in "${rule.chatTitle}"`}
               </p>
             </div>
             <Button look="quiet" onClick={() => onEdit(rule)}>
@@ -67,7 +67,7 @@ export function RuleList({ onEdit }: { onEdit: (rule: ListedRule) => void }): Re
           </li>
         ))}
       </ul>
-      {listed.length === 0 && <Loading>No rule matches.</Loading>}
+      {listed.length === 0 && <Status>No rule matches.</Status>}
       {showMore}
     </>
   )
