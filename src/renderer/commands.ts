@@ -7,8 +7,8 @@ import { goTo, useApp } from './state.ts'
 import { showProblem, showToast } from './ui/toast-store.ts'
 
 /** The page changes once the chat is there, so that the last one does not flash by. */
-export function openChat(place: Input<'chat.open'>, highlight = ''): void {
-  request('chat.open', place).then(() => useApp.setState({ page: { name: 'chat' }, highlight }), showProblem)
+export function openChat(place: Input<'chat.open'>, markedWords = ''): void {
+  request('chat.open', place).then(() => useApp.setState({ page: { name: 'chat' }, markedWords }), showProblem)
 }
 
 /** For a call that waits in another chat, or while another page is open. */
@@ -36,7 +36,7 @@ export function runCommand(command: Command): void {
   switch (command) {
     case 'new-chat':
       return void request('chat.new').then(() => {
-        useApp.setState({ page: { name: 'chat' }, highlight: '' })
+        useApp.setState({ page: { name: 'chat' }, markedWords: '' })
         focusMessageBox()
       }, showProblem)
     case 'palette':

@@ -46,7 +46,7 @@ export interface AppState {
   streaming: Delta[]
   draft: Draft
   focus?: Focus
-  highlight: string
+  markedWords: string
   isFinding: boolean
   /** A config or a bundle that was dropped on the window, or opened with the app. */
   droppedPath?: string
@@ -61,10 +61,10 @@ export const useApp = create<AppState>(() => ({
   transcript: { rows: [], hasEarlier: false, versions: {}, firstEvent: null, lastEvent: null },
   streaming: [],
   draft: EMPTY_DRAFT,
-  highlight: '',
+  markedWords: '',
   isFinding: false,
 }))
 
 export function goTo(page: Page): void {
-  useApp.setState({ page, isFinding: false, highlight: '', focus: undefined })
+  useApp.setState({ page, isFinding: false, markedWords: '', focus: undefined })
 }

@@ -18,6 +18,9 @@ export function holdsReference(text: string): boolean {
 
 export type ServerState = 'off' | 'held' | 'idle' | 'starting' | 'running' | 'restarting' | 'signed-out' | 'failed'
 
+/** The user has neither switched it off nor left it unconfirmed. */
+export const mayRun = (state: ServerState): boolean => state !== 'off' && state !== 'held'
+
 export interface ToolOutline {
   name: string
   tokens: number

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../shared/json.ts'
+import { shorten } from '../../shared/text.ts'
 import type { Subschema } from './schema-mend.ts'
 import type { UpgradedSchema } from './schema-upgrade.ts'
 
@@ -89,7 +90,7 @@ export function splitConstraints(keywords: JsonObject): { rest: JsonObject; rule
   const rule = `The arguments must also match ${JSON.stringify(Object.fromEntries(constraints))}.`
   return {
     rest: Object.fromEntries(Object.entries(keywords).filter(([keyword]) => !CONSTRAINTS.includes(keyword))),
-    rules: constraints.length > 0 ? [shorten(rule)] : [],
+    rules: constraints.length > 0 ? [shorten(rule, MAX_RULE_LENGTH)] : [],
   }
 }
 
@@ -119,7 +120,7 @@ function addChoices(shape: ObjectShape, choices: [ObjectShape, ...ObjectShape[]]
   }
   for (const key of choices[0].required) if (choices.every(({ required }) => required.has(key))) shape.required.add(key)
   const list = choices.map((choice, index) => `(${index + 1}) ${describeChoice(choice)}`).join(' ')
-  shape.rules.add(shorten(`The arguments must fit ${howMany} of these: ${list}`))
+  shape.rules.add(shorten(`The arguments must fit ${howMany} of these: ${list}`, MAX_RULE_LENGTH))
 }
 
 function addSchemas(to: ObjectShape['certain'], from: ObjectShape['certain']): void {
@@ -157,8 +158,4 @@ function combine(keyword: 'allOf' | 'anyOf', schemas: Set<Subschema>): Subschema
   const distinct =
     list.length > 1 ? [...new Map(list.map((schema) => [JSON.stringify(schema), schema])).values()] : list
   return distinct.length > 1 ? { [keyword]: distinct } : (distinct[0] ?? {})
-}
-
-function shorten(rule: string): string {
-  return rule.length > MAX_RULE_LENGTH ? `${rule.slice(0, MAX_RULE_LENGTH)}…` : rule
 }

@@ -8,7 +8,7 @@ import { ConfigView } from '../servers/ConfigView.tsx'
 import { askAboutServerSecrets } from '../settings/secret-storage.ts'
 import { Failure } from '../ui/Banner.tsx'
 import { Button } from '../ui/Button.tsx'
-import { Loading } from '../ui/Empty.tsx'
+import { Status } from '../ui/Empty.tsx'
 import { Field } from '../ui/Field.tsx'
 import { Modal } from '../ui/Modal.tsx'
 import { showToast } from '../ui/toast-store.ts'
@@ -82,7 +82,7 @@ export default function BundleDialog({ path, onClose }: { path: string; onClose:
   if (value) return <InstallForm bundle={value} onClose={onClose} />
   return (
     <Modal title={TITLE} onClose={onClose}>
-      {error ? <Failure error={error} /> : <Loading>Checking its files…</Loading>}
+      {error ? <Failure error={error} /> : <Status>Checking its files…</Status>}
     </Modal>
   )
 }

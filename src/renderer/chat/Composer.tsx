@@ -4,9 +4,10 @@ import { isEmptyDraft } from '../../shared/content.ts'
 import { act } from '../actions.ts'
 import { type AppState, useApp } from '../state.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { isComposing } from '../ui/keys.ts'
 import { Attachments } from './Attachments.tsx'
 import { attachFiles, sendDraft, setDraft } from './draft.ts'
-import { isComposing, sendOnEnter } from './send-key.ts'
+import { sendOnEnter } from './send-key.ts'
 import { useSuggestions } from './suggestions.tsx'
 import { ToolPicker } from './ToolPicker.tsx'
 
@@ -40,7 +41,7 @@ export function Composer({ chatId }: { chatId: string }): ReactNode {
   const suggestions = useSuggestions(chatId, draft.text)
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (!isComposing(event) && !suggestions.onKeyDown(event)) sendOnEnter(event, sendDraft)
+    if (!isComposing(event.nativeEvent) && !suggestions.onKeyDown(event)) sendOnEnter(event, sendDraft)
   }
 
   function onPaste(event: ClipboardEvent): void {

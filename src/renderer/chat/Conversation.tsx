@@ -8,7 +8,7 @@ import { IconButton } from '../ui/Button.tsx'
 import { useFollowing } from '../ui/follow.ts'
 import { showProblem } from '../ui/toast-store.ts'
 import { ActivityLine } from './ActivityLine.tsx'
-import { useHighlight } from './highlight.ts'
+import { useMarks } from './marks.ts'
 import { loadEarlier } from './history.ts'
 import { whenNear } from './near.ts'
 import { usePlace } from './place.ts'
@@ -55,7 +55,7 @@ export function Conversation({ chatId }: { chatId: string }): ReactNode {
   useEffect(() => {
     if (focus) release()
   }, [focus, release])
-  useHighlight(scroller, focused)
+  useMarks(scroller, focused)
   useEffect(
     () => (top.current ? whenNear(top.current, () => void loadEarlier(false).catch(showProblem)) : undefined),
     [firstEvent, hasEarlier],

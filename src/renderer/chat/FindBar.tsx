@@ -5,8 +5,9 @@ import { stringsIn } from '../../shared/json.ts'
 import type { Row } from '../../shared/transcript.ts'
 import { type Focus, useApp } from '../state.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { isComposing } from '../ui/keys.ts'
 import { showProblem } from '../ui/toast-store.ts'
-import { patternFor } from './highlight.ts'
+import { patternFor } from './marks.ts'
 import { loadEarlier } from './history.ts'
 
 function textOf(row: Row): string {
@@ -37,11 +38,11 @@ export function FindBar(): ReactNode {
 
   useEffect(() => void loadEarlier(true).catch(showProblem), [])
   useEffect(() => {
-    useApp.setState({ highlight: words, focus: eventId === undefined ? undefined : { eventId, rowKey, occurrence } })
+    useApp.setState({ markedWords: words, focus: eventId === undefined ? undefined : { eventId, rowKey, occurrence } })
   }, [words, eventId, rowKey, occurrence])
 
   const step = (by: number): void => setAt((at + by + places.length) % Math.max(1, places.length))
-  const close = (): void => useApp.setState({ isFinding: false, highlight: '', focus: undefined })
+  const close = (): void => useApp.setState({ isFinding: false, markedWords: '', focus: undefined })
 
   return (
     <search
@@ -58,7 +59,7 @@ export function FindBar(): ReactNode {
           setWords(event.target.value)
           setAt(0)
         }}
-        onKeyDown={(event) => event.key === 'Enter' && !event.nativeEvent.isComposing && step(event.shiftKey ? -1 : 1)}
+        onKeyDown={(event) => event.key === 'Enter' && !isComposing(event.nativeEvent) && step(event.shiftKey ? -1 : 1)}
         className="input max-w-72"
       />
       <span role="status" className="flex-1 px-2 text-xs whitespace-nowrap text-muted">

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react'
 import type { ChatOptions } from '../../shared/chats.ts'
-import type { ServerSummary, ToolOutline } from '../../shared/servers.ts'
+import { mayRun, type ServerSummary, type ToolOutline } from '../../shared/servers.ts'
 import { count } from '../../shared/text.ts'
 import { act } from '../actions.ts'
 import { useServers } from '../query.ts'
@@ -71,7 +71,7 @@ function ServerSwitches({
 
 export const ToolPicker = memo(function ToolPicker(): ReactNode {
   const chat = useApp((state) => state.chat)
-  const servers = useServers().filter(({ state, tools }) => tools && state !== 'off' && state !== 'held')
+  const servers = useServers().filter(({ state, tools }) => tools && mayRun(state))
   if (!chat) return undefined
   const off = new Map(Object.entries(chat.options.off ?? {}))
   const on = servers.flatMap((server) => toolsOn(server, off.get(server.name)))

@@ -8,8 +8,9 @@ import { useApp } from '../state.ts'
 import { Failure } from '../ui/Banner.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { CopyButton } from '../ui/CopyButton.tsx'
+import { isComposing } from '../ui/keys.ts'
 import { Attachments } from './Attachments.tsx'
-import { isComposing, sendOnEnter } from './send-key.ts'
+import { sendOnEnter } from './send-key.ts'
 
 interface Props {
   chatId: string
@@ -29,7 +30,7 @@ function Editor({ chatId, row, onDone }: Props & { onDone: () => void }): ReactN
   const send = (): void => task.run(() => request('chat.resend', { chatId, eventId: row.eventId, text }))
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (isComposing(event)) return
+    if (isComposing(event.nativeEvent)) return
     // Changed text is given up only by "Cancel".
     if (event.key === 'Escape' && text === row.text) onDone()
     sendOnEnter(event, send)

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { mayRun } from '../../shared/servers.ts'
 import { focusMessageBox } from '../focus.ts'
 import { useServers } from '../query.ts'
 import { Logo } from '../ui/Logo.tsx'
@@ -11,7 +12,7 @@ const SUGGESTIONS = [
 ]
 
 export function Welcome(): ReactNode {
-  const available = useServers().filter(({ state }) => state !== 'off')
+  const available = useServers().filter(({ state }) => mayRun(state))
   const suggestions = SUGGESTIONS.filter(({ servers }) =>
     servers.every((name) => available.some((server) => server.name === name)),
   )

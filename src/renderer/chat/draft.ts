@@ -63,7 +63,7 @@ export function sendDraft(): void {
   if (!chat || isEmptyDraft(draft)) return
   clearTimeout(saving)
   saving = undefined
-  useApp.setState({ draft: EMPTY_DRAFT, highlight: '' })
+  useApp.setState({ draft: EMPTY_DRAFT, markedWords: '' })
   request('chat.send', { chatId: chat.id, draft }).catch((error: unknown) => {
     const now = useApp.getState()
     if (now.chat?.id === chat.id) setDraft(joinDrafts(draft, now.draft))

@@ -21,8 +21,8 @@ function rangesIn(root: Element, words: string): Range[] {
 }
 
 /** Brings the focused row into view, and marks the words that were searched for, without touching the page's elements. */
-export function useHighlight(scroller: RefObject<HTMLElement | null>, rowKey: string | undefined): void {
-  const words = useApp((state) => state.highlight)
+export function useMarks(scroller: RefObject<HTMLElement | null>, rowKey: string | undefined): void {
+  const words = useApp((state) => state.markedWords)
   const focus = useApp((state) => state.focus)
 
   useEffect(() => {

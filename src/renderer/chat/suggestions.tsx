@@ -1,9 +1,9 @@
 // The prompts that `/` offers and the resources that `@` does, in the message box.
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react'
 import type { Offers } from '../../shared/offers.ts'
+import { mayRun } from '../../shared/servers.ts'
 import { messageOf } from '../../shared/text.ts'
 import { request } from '../bridge.ts'
-
 import { type Offer, OfferDialog } from '../servers/OfferDialog.tsx'
 import { useApp } from '../state.ts'
 import { type Choice, useChoices } from '../ui/Choices.tsx'
@@ -24,9 +24,7 @@ function useListings(kind: keyof Offers | undefined): Listings {
       if (isCurrent) setListings((all) => ({ ...all, [server]: listing }))
     }
     void request('servers.list').then(({ servers }) => {
-      const names = servers
-        .filter(({ offers, state }) => offers[kind] && state !== 'off' && state !== 'held')
-        .map(({ name }) => name)
+      const names = servers.filter(({ offers, state }) => offers[kind] && mayRun(state)).map(({ name }) => name)
       if (isCurrent) setListings((all) => Object.fromEntries(names.map((name) => [name, all[name]])))
       for (const server of names)
         void request('offers.list', { server })

@@ -4,7 +4,7 @@ import { openChat, runCommand } from '../commands.ts'
 import { useQuery, useServers } from '../query.ts'
 import { goTo } from '../state.ts'
 import { type Choice, useChoices } from '../ui/Choices.tsx'
-import { Loading } from '../ui/Empty.tsx'
+import { Status } from '../ui/Empty.tsx'
 import { formatKeys } from '../ui/keys.ts'
 import { Modal } from '../ui/Modal.tsx'
 
@@ -62,7 +62,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
         {...choices.inputProps}
         className="input text-base"
       />
-      {choices.list || <Loading>Nothing matches.</Loading>}
+      {choices.list || <Status>Nothing matches.</Status>}
     </Modal>
   )
 }

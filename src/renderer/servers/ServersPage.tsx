@@ -1,7 +1,7 @@
 import { Copy, Download, FileUp, Package, Pencil, Plug, Plus, RotateCw, Trash2 } from 'lucide-react'
 import { lazy, type ReactNode, Suspense, useState } from 'react'
 import { isBundleFile } from '../../shared/bundles.ts'
-import { freeName, type ServerSummary } from '../../shared/servers.ts'
+import { freeName, mayRun, type ServerSummary } from '../../shared/servers.ts'
 import { act } from '../actions.ts'
 import { request } from '../bridge.ts'
 import { useQuery } from '../query.ts'
@@ -47,17 +47,10 @@ export function ServersPage({ server: openName }: { server?: string }): ReactNod
         ),
         config,
       })
+    const restart = (): void => act('server.restart', { server: name })
     return [
       { label: 'Edit', icon: Pencil, run: () => edit(server) },
-      ...(state === 'off' || state === 'held'
-        ? []
-        : [
-            {
-              label: state === 'idle' ? 'Start' : 'Restart',
-              icon: RotateCw,
-              run: () => act('server.restart', { server: name }),
-            },
-          ]),
+      ...(mayRun(state) ? [{ label: state === 'idle' ? 'Start' : 'Restart', icon: RotateCw, run: restart }] : []),
       ...(state === 'held' ? [] : [{ label: 'Duplicate', icon: Copy, run: duplicate }]),
       { label: 'Remove', icon: Trash2, run: () => removeServer(name) },
     ]

@@ -7,7 +7,7 @@ import { AsJson } from '../ui/Arguments.tsx'
 import { Badge } from '../ui/Badge.tsx'
 import { Banner } from '../ui/Banner.tsx'
 import { Disclosure } from '../ui/Disclosure.tsx'
-import { Empty, Loading } from '../ui/Empty.tsx'
+import { Empty, Status } from '../ui/Empty.tsx'
 import { Exact } from '../ui/Exact.tsx'
 import { FilterBox, Switch } from '../ui/Field.tsx'
 import { formatTokens, previewOf } from '../ui/format.ts'
@@ -64,7 +64,7 @@ export function ToolList({ server, facts }: { server: ServerSummary; facts?: Ser
     `${name} ${description}`.toLowerCase().includes(query.toLowerCase()),
   )
   const { shown, showMore } = usePaged(listed)
-  if (!facts && server.state === 'starting') return <Loading>Waiting for the server to start…</Loading>
+  if (!facts && server.state === 'starting') return <Status>Waiting for the server to start…</Status>
   if (!facts)
     return (
       <Empty icon={Wrench} title="Its tools are not known">
@@ -89,7 +89,7 @@ export function ToolList({ server, facts }: { server: ServerSummary; facts?: Ser
           <ToolRow key={tool.name} server={server} tool={tool} />
         ))}
       </ul>
-      {query && listed.length === 0 && <Loading>No tool matches.</Loading>}
+      {query && listed.length === 0 && <Status>No tool matches.</Status>}
       {showMore}
     </>
   )

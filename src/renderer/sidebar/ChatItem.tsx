@@ -7,6 +7,7 @@ import { request } from '../bridge.ts'
 import { openChat } from '../commands.ts'
 import { useApp } from '../state.ts'
 import { Dot } from '../ui/Badge.tsx'
+import { isComposing } from '../ui/keys.ts'
 import { Menu, type MenuItem } from '../ui/Popover.tsx'
 import { showProblem, showToast } from '../ui/toast-store.ts'
 
@@ -20,7 +21,7 @@ function TitleBox({ id, title, onDone }: { id: string; title: string; onDone: ()
       defaultValue={title}
       onFocus={(event) => event.target.select()}
       onKeyDown={({ key, currentTarget, nativeEvent }) => {
-        if (nativeEvent.isComposing) return
+        if (isComposing(nativeEvent)) return
         if (key === 'Escape') currentTarget.value = title
         if (key !== 'Escape' && key !== 'Enter') return
         // Or this Enter would go on to open the chat, whose link gets the focus.

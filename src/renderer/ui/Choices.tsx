@@ -1,5 +1,6 @@
 // A list that is steered from a text box: the palette, and the `/` and `@` suggestions.
 import { type KeyboardEvent, type ReactNode, useState } from 'react'
+import { isComposing } from './keys.ts'
 
 export interface Choice {
   key: string
@@ -26,7 +27,7 @@ export function useChoices(id: string, label: string, choices: Choice[], isFirst
   const active = steered === -1 && isFirstMeant ? 0 : steered
 
   function onKeyDown(event: KeyboardEvent): boolean {
-    if (choices.length === 0 || event.nativeEvent.isComposing || event.shiftKey) return false
+    if (choices.length === 0 || isComposing(event.nativeEvent) || event.shiftKey) return false
     if (event.key === 'ArrowDown') setActiveKey(choices[(active + 1) % choices.length]?.key)
     else if (event.key === 'ArrowUp') setActiveKey(choices.at(Math.max(active, 0) - 1)?.key)
     else if (event.key === 'Enter' && choices[active]) {

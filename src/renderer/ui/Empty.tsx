@@ -19,10 +19,13 @@ export function Empty({
   )
 }
 
-export function Loading({ children = 'Loading…' }: { children?: ReactNode }): ReactNode {
+/** A line in the place of content that is not there, or not yet. */
+export function Status({ children }: { children: ReactNode }): ReactNode {
   return (
     <p role="status" className="py-6 text-center text-muted">
       {children}
     </p>
   )
 }
+
+export const Loading = (): ReactNode => <Status>Loading…</Status>

@@ -13,13 +13,16 @@ function nameOf(event: KeyboardEvent): string | undefined {
   return `Mod+${event.shiftKey && /[A-Z]/.test(key) ? 'Shift+' : ''}${key}`
 }
 
+/** The Enter that ends an input method's composition has the key code 229. */
+export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229
+
 export const isModalOpen = (): boolean => document.querySelector(':modal') !== null
 
 /** Shortcuts such as `Mod+K`. They rest while a modal dialog is open, and a held key acts once. */
 export function useKeys(actions: Record<string, (() => void) | false | undefined>): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const action = actions[nameOf(event) ?? '']
-    if (!action || event.isComposing || isModalOpen()) return
+    if (!action || isComposing(event) || isModalOpen()) return
     event.preventDefault()
     if (!event.repeat) action()
   })

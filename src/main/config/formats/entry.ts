@@ -2,11 +2,11 @@ import { isObject, stringsIn, type JsonObject } from '../../../shared/json.ts'
 import { type ServerConfig, serverConfigSchema } from '../../../shared/server-config.ts'
 import { splitCommand } from './command.ts'
 import { fieldsOf, type Fields } from './fields.ts'
-import { hostOfEntry, TIMEOUT_UNITS, type Host } from './hosts.ts'
+import { hostOfEntry, TIMEOUT_UNITS, type OtherHost } from './hosts.ts'
 import { looksLikeServer, SPELLINGS } from './keys.ts'
 
 interface EntryContext {
-  host?: Host
+  host?: OtherHost
   /** Gives the reference for a secret that the other host keeps outside its file. */
   askForSecret?: (name: string) => string
 }
@@ -69,7 +69,7 @@ function flatten(raw: JsonObject): JsonObject {
   return { ...entry, ...rest, command: path }
 }
 
-function readTarget(entry: JsonObject, fields: Fields, host: Host | undefined): ServerConfig {
+function readTarget(entry: JsonObject, fields: Fields, host: OtherHost | undefined): ServerConfig {
   const command = fields.text('command')
   const url = fields.text('url')?.trim()
   const type = fields.text('transport')?.toLowerCase().replace(/[-_ ]/g, '')
@@ -89,7 +89,7 @@ function readTarget(entry: JsonObject, fields: Fields, host: Host | undefined): 
   return { ...target, transport }
 }
 
-function impliedTransport(entry: JsonObject, url: string, host: Host | undefined): ServerConfig['transport'] {
+function impliedTransport(entry: JsonObject, url: string, host: OtherHost | undefined): ServerConfig['transport'] {
   if (entry.httpUrl) return 'http'
   // READMEs put Cline's keys beside streamable addresses too, so for those both transports are tried.
   return host === 'Cline' && !/\/mcp\/?(\?|$)/.test(url) ? 'sse' : undefined
@@ -144,7 +144,7 @@ function readStartTimeout(fields: Fields): number | undefined {
   return fields.number('startTimeoutSeconds') ?? (milliseconds === undefined ? undefined : milliseconds / 1000)
 }
 
-function readToolTimeout(fields: Fields, host: Host | undefined, notes: string[]): number | undefined {
+function readToolTimeout(fields: Fields, host: OtherHost | undefined, notes: string[]): number | undefined {
   const seconds = fields.number('toolTimeoutSeconds')
   const timeout = fields.number('timeout')
   if (seconds !== undefined || timeout === undefined) return seconds

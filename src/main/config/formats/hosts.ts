@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../shared/json.ts'
 
-export type Host =
+export type OtherHost =
   | 'Claude Desktop'
   | 'Claude Code'
   | 'VS Code'
@@ -12,7 +12,7 @@ export type Host =
   | 'Goose'
   | 'Cline'
 
-const PATHS: [RegExp, Host][] = [
+const PATHS: [RegExp, OtherHost][] = [
   [/\/claude_desktop_config\.json$/, 'Claude Desktop'],
   [/\/\.(claude|mcp)\.json$/, 'Claude Code'],
   [/\/cline_mcp_settings\.json$/, 'Cline'],
@@ -22,13 +22,13 @@ const PATHS: [RegExp, Host][] = [
   [/\/\.gemini\/settings\.json$/, 'Gemini CLI'],
 ]
 
-export function hostOfPath(path: string): Host | undefined {
+export function hostOfPath(path: string): OtherHost | undefined {
   const normal = `/${path}`.replaceAll('\\', '/').toLowerCase()
   return PATHS.find(([pattern]) => pattern.test(normal))?.[1]
 }
 
 /** Tells by keys that only one host writes. */
-export function hostOfEntry(entry: JsonObject): Host | undefined {
+export function hostOfEntry(entry: JsonObject): OtherHost | undefined {
   const has = (...keys: string[]): boolean => keys.some((key) => key in entry)
   if (has('autoApprove', 'alwaysAllow', 'transportType') || entry.type === 'streamableHttp') return 'Cline'
   if (has('httpUrl', 'trust', 'includeTools', 'excludeTools')) return 'Gemini CLI'
@@ -37,7 +37,7 @@ export function hostOfEntry(entry: JsonObject): Host | undefined {
 }
 
 /** What a plain `timeout` counts, in the hosts that have one. */
-export const TIMEOUT_UNITS: Partial<Record<Host, 'seconds' | 'milliseconds'>> = {
+export const TIMEOUT_UNITS: Partial<Record<OtherHost, 'seconds' | 'milliseconds'>> = {
   'Claude Code': 'milliseconds',
   'Gemini CLI': 'milliseconds',
   Zed: 'seconds',

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { FoundConfig } from '../../../shared/import.ts'
-import type { Host } from './hosts.ts'
+import type { OtherHost } from './hosts.ts'
 
 interface Computer {
   home: string
@@ -18,7 +18,7 @@ export async function findConfigs(computer: Computer): Promise<FoundConfig[]> {
   return candidates.filter((_candidate, index) => stats[index]?.isFile())
 }
 
-function pathsByHost(computer: Computer): Record<Host, string[]> {
+function pathsByHost(computer: Computer): Record<OtherHost, string[]> {
   const { home, platform, env } = computer
   const isWindows = platform === 'win32'
   const app = appFolder(computer)

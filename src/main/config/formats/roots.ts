@@ -1,12 +1,12 @@
 import { isObject, type JsonObject } from '../../../shared/json.ts'
-import type { Host } from './hosts.ts'
+import type { OtherHost } from './hosts.ts'
 import { looksLikeServer } from './keys.ts'
 import { checkLimit } from './limits.ts'
 
 export interface FoundEntry {
   name?: string
   raw: unknown
-  host?: Host
+  host?: OtherHost
   /** The project that the server belongs to. */
   workspace?: string
 }
@@ -41,7 +41,7 @@ export function findInputs(document: unknown): Map<unknown, JsonObject> {
   return new Map((Array.isArray(inputs) ? inputs : []).filter(isObject).map((input) => [input.id, input]))
 }
 
-function entriesOf(root: unknown, host?: Host): FoundEntry[] {
+function entriesOf(root: unknown, host?: OtherHost): FoundEntry[] {
   checkLimit('servers', (Array.isArray(root) ? root : Object.keys(objectAt(root))).length)
   if (!Array.isArray(root)) return Object.entries(objectAt(root)).map(([name, raw]) => ({ name, raw, host }))
   return root.map((raw: unknown) => {
