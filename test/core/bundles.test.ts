@@ -180,6 +180,16 @@ describe('a newer version', () => {
     expect(app.updates.findLast(({ type }) => type === 'pending').pending.changes).toHaveLength(1)
   })
 
+  test('that cannot be saved, since servers.json was moved away, leaves the older its files', async () => {
+    const { scratch, app, zip, preview, install } = await setUpBundles()
+    await install()
+    const files = installedFiles(scratch)
+    const { id, name, values } = await preview(zip({ version: '2.0.0' }))
+    rmSync(scratch.serversFile)
+    await expect(app.request('bundle.install', { id, name, values })).rejects.toThrow('There is no server named')
+    expect(installedFiles(scratch)).toEqual(files)
+  })
+
   test('changes the config even where the command names none of its files', async () => {
     const { app, zip, install } = await setUpBundles()
     const launchAfter = async (version) => {
@@ -221,6 +231,19 @@ describe('removing', () => {
     await again.close()
     expect(installedFiles(scratch)).toEqual([])
     expect(readFileSync(join(scratch.data, 'secrets.json'), 'utf8')).toBe('{}')
+  })
+
+  test('spares the files while an entry cannot be read, and takes them at a launch after that', async () => {
+    const { scratch, open, app, install } = await setUpBundles()
+    await install()
+    const { config } = await app.server('greeter')
+    await app.close()
+    const second = await open({ greeter: config, unread: 7 })
+    await second.request('server.remove', { server: 'greeter' })
+    await second.close()
+    expect(installedFiles(scratch)).toContain(config.bundle)
+    await open({})
+    await expect.poll(() => installedFiles(scratch)).toEqual([])
   })
 
   test.each([

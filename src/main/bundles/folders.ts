@@ -9,6 +9,8 @@ const UNDO_MS = 12_000
 
 export interface BundleFolders {
   path: string
+  /** Deletes a folder, unless it is spared or a config names it. */
+  deleteUnused(folder: string): Promise<void>
   /** Keeps a folder until the function that it gives is called. That deletes it, unless a config names it by then. */
   spare(folder: string): () => Promise<void>
   /** For a server that is being removed. Gives the check that its removal can still be undone. */
@@ -24,20 +26,20 @@ export function createBundleFolders(dataFolder: string, serverList: ServerList):
   const deleted = new Set<string>()
   const list = (): Promise<string[]> => readdir(path).catch(() => [])
 
-  function isUnused(folder: string): boolean {
-    const entries = serverList.entries()
-    // What cannot be read may name it.
-    if (serverList.problem() || entries.some(({ problem }) => problem)) return false
-    return !JSON.stringify([...spared, ...entries.map(({ config }) => config)]).includes(folder)
-  }
+  const isNamed = (folder: string): boolean =>
+    JSON.stringify([...spared, ...serverList.entries().map(({ config }) => config)]).includes(folder)
+  const remove = (name: string): Promise<void> =>
+    rm(join(path, name), { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
 
   async function deleteUnused(folder: string): Promise<void> {
     // The name comes from a config, and could lead anywhere.
-    if (!(await list()).includes(folder) || !isUnused(folder)) return
-    deleted.add(folder)
-    // The note goes first, so that the next sweep takes what cannot be deleted now.
-    for (const name of [`${folder}.json`, folder])
-      await rm(join(path, name), { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
+    if (!(await list()).includes(folder) || isNamed(folder)) return
+    // What cannot be read may name it.
+    const mustWait = serverList.problem() || serverList.entries().some(({ problem }) => problem)
+    if (!mustWait) deleted.add(folder)
+    // The note goes first, so that a later sweep takes what cannot be deleted now.
+    await remove(`${folder}.json`)
+    if (!mustWait) await remove(folder)
   }
 
   function release(claim: { folder: string }): Promise<void> {
@@ -53,6 +55,7 @@ export function createBundleFolders(dataFolder: string, serverList: ServerList):
 
   return {
     path,
+    deleteUnused,
     spare,
     spareForUndo(folder) {
       const giveUp = spare(folder)

@@ -131,8 +131,7 @@ export function createInstaller({ host, serverList, bundleFolders, vault, quitti
       if (isNew) newSecrets.push(reference.replace(SECRET_REFERENCE, '$1'))
       return reference
     }
-    // Whichever of the new and the old version is not in use afterwards is deleted.
-    const releases = [folder, installed?.entry.config.bundle].flatMap((one) => (one ? bundleFolders.spare(one) : []))
+    const release = bundleFolders.spare(folder)
     try {
       await unpack(plan, target, compose(plan, entered, placeholder).config.command)
       const { config, values } = compose(plan, entered, store)
@@ -144,8 +143,10 @@ export function createInstaller({ host, serverList, bundleFolders, vault, quitti
       await Promise.allSettled([target, `${target}.json`].map((path) => rm(path, { recursive: true, force: true })))
       throw error
     } finally {
-      await Promise.all(releases.map((release) => release()))
+      await release()
     }
+    const replaced = installed?.entry.config.bundle
+    if (replaced) await bundleFolders.deleteUnused(replaced)
   }
 
   return {
