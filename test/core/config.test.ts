@@ -53,10 +53,10 @@ test('an env file gives the same values however it was saved', () => {
   fc.assert(
     fc.property(fc.array(fc.tuple(value, style), { maxLength: 4 }), ...saved, (lines, ending, encode) => {
       const text = lines
-        .map(([value, { start, gap, quote, end }], n) => `${start}V${n}${gap}=${gap}${quote}${value}${quote}${end}`)
+        .map(([value, { start, gap, quote, end }], n) => `${start}V-${n}${gap}=${gap}${quote}${value}${quote}${end}`)
         .join('\n')
       const path = scratch.write(join(scratch.home, '.env'), encode(text.replaceAll('\n', ending)))
-      expect({ ...readEnvFile(path) }).toEqual(Object.fromEntries(lines.map(([value], n) => [`V${n}`, value])))
+      expect({ ...readEnvFile(path) }).toEqual(Object.fromEntries(lines.map(([value], n) => [`V-${n}`, value])))
     }),
     { seed: 1, numRuns: 500 },
   )
@@ -244,9 +244,18 @@ describe('secrets', () => {
 
   const body = 'MadeUp0123'.repeat(4)
   test.each([
-    ...['ghp_', 'github_pat_11_', 'sk-', 'sk-ant-api03-', 'sk_live_', 'xoxb-1-', 'glpat-', 'AIza', 'hf_'].map(
-      (start) => start + body,
-    ),
+    ...[
+      'ghp_',
+      'github_pat_11_',
+      'sk-',
+      'sk-ant-api03-',
+      'sk_live_',
+      'xoxb-1-',
+      'xapp-1-',
+      'glpat-',
+      'AIza',
+      'hf_',
+    ].map((start) => start + body),
     `AKIA${'MADEUP01'.repeat(2)}`,
     `eyJ${body}.${body}.${body}`,
   ])('%s is known by its shape, wherever it stands', (token) => {
@@ -268,6 +277,19 @@ describe('secrets', () => {
     expect(replaceSecrets(placed('made-up.value=='), () => '#')).toEqual(placed('#'))
     const plain = { args: ['sk-learn-mcp-server-2027', `task-${body}`, 'Use Bearer authentication', 'Bearer ${TEAM}'] }
     expect(replaceSecrets(plain, () => '#')).toEqual(plain)
+  })
+
+  test.each([
+    'sk-internationalization-mcp-2',
+    '@acme/sk-SemanticKernelServer',
+    '/home/me/sk-projektdokumentation/notes',
+    '/data/ASIAPACIFICSALES2024',
+    '${env:ASIAPACIFICMARKETING}',
+    '/srv/xapp-2-controller-config',
+    '/home/me/github_pat_rotation_scripts_2024',
+    'sk_test_fixtures_for_the_shop',
+  ])('%s is made of words, and is no token', (argument) => {
+    expect(replaceSecrets({ args: [argument] }, () => '#').args).toEqual([argument])
   })
 
   test('a bare token leaves servers.json, and still reaches its server', async () => {

@@ -19,8 +19,8 @@ export function normalizeAddress(url: string): string {
 /** A folder named `.env` is usually a Python environment. */
 const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false
 
-const QUOTED_WINDOWS_PATH = /^([\w. \t]+=[ \t]*)"((?:[A-Za-z]:|\\)\\[^"`\n]*)"/gm
-const BLANK_VALUE = /^(?:[ \t]*export )?([\w. \t]+=)[ \t]*$/gm
+const QUOTED_WINDOWS_PATH = /^([\w. \t-]+=[ \t]*)"((?:[A-Za-z]:|\\)\\[^"`\n]*)"/gm
+const BLANK_VALUE = /^(?:[ \t]*export )?([\w. \t-]+=)[ \t]*$/gm
 
 export function readEnvFile(path: string): Variables {
   const text = withPlainLineEnds(readConfigText(path))
