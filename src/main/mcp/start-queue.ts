@@ -5,7 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { untilAborted } from '../../shared/abort.ts'
 import { ownTurn } from '../own-turn.ts'
 
-const AT_ONCE = availableParallelism()
+/** One more than the processors, since each start also waits for the disk and for its answers. */
+const AT_ONCE = availableParallelism() + 1
 const LOOK_EVERY_MS = 10
 /** The processors may be busy with something else. */
 const LONGEST_WAIT_MS = 250
@@ -15,8 +16,8 @@ const idleTime = (): number => cpus().reduce((sum, { times }) => sum + times.idl
 export type StartQueue = <T>(start: () => Promise<T>, signal: AbortSignal) => Promise<T>
 
 export function createStartQueue(): StartQueue {
-  const starting = new Set<Promise<unknown>>()
-  let last: Promise<unknown> = Promise.resolve()
+  const starting = new Set<Promise<void>>()
+  let last = Promise.resolve()
 
   /** A server that waits for the network, or hangs, leaves a processor idle, and so holds no other back. */
   async function waitForRoom(signal: AbortSignal): Promise<void> {
@@ -29,11 +30,13 @@ export function createStartQueue(): StartQueue {
   }
 
   return async (start, signal) => {
-    last = last.then(() => waitForRoom(signal)).then(ownTurn)
-    await untilAborted(last, signal)
-    const started = start()
-    const over: Promise<unknown> = Promise.allSettled([started]).then(() => starting.delete(over))
-    starting.add(over)
-    return started
+    const { promise: over, resolve: end } = Promise.withResolvers<void>()
+    last = last.then(async () => {
+      await waitForRoom(signal)
+      await ownTurn()
+      starting.add(over)
+      void over.then(() => starting.delete(over))
+    })
+    return untilAborted(last, signal).then(start).finally(end)
   }
 }
