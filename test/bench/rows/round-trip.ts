@@ -9,7 +9,7 @@ import { takeTurn } from '../measure/turns.ts'
 import { openWindow } from '../measure/window.ts'
 import { line } from '../report.ts'
 
-const ROUNDS = 3
+const ROUNDS = 7
 /** As many as one message allows. */
 const CALLS = 7
 /** Each in a chat of its own, so that the chats keep their size. The first only warms up. */
