@@ -17,7 +17,8 @@ const TURNS_PER_CHAT = 25
 /** Runs in the main process. */
 function mainHoldings({ app, ipcMain, BrowserWindow }) {
   process.getBuiltinModule('node:v8').setFlagsFromString('--expose-gc')
-  process.getBuiltinModule('node:vm').runInNewContext('gc')()
+  // As thorough as the page's collection. A plain one keeps the freed pages, in numbers that differ from run to run.
+  process.getBuiltinModule('node:vm').runInNewContext('gc')({ type: 'major', flavor: 'last-resort' })
   const [window] = BrowserWindow.getAllWindows()
   const emitters = [process, app, ipcMain, window, window.webContents, window.webContents.ipc]
   return {
@@ -30,12 +31,14 @@ function mainHoldings({ app, ipcMain, BrowserWindow }) {
 /** What the app holds on to, with an empty chat in view and the garbage collected. */
 async function holdings(window) {
   await window.settle()
+  const uncollected = memoryOf(window.pid)
   await window.devTools.send('HeapProfiler.collectGarbage')
   const main = await window.app.evaluate(mainHoldings)
   await window.settle()
   const { JSHeapUsedSize, JSEventListeners, Nodes } = await window.metrics()
   return {
     ...main,
+    uncollected,
     memory: memoryOf(window.pid),
     pageHeap: JSHeapUsedSize / 2 ** 20,
     pageListeners: JSEventListeners,
@@ -67,6 +70,7 @@ export async function sitting(api) {
     line(`after 500 turns against 100: ${label}`, unit, late[key], early[key], { times })
   // Compiled code and caches still grow a little, so sizes get a margin. Counts get none.
   return [
+    line('after 500 turns against 100: memory (PSS), with its garbage', 'MiB', late.uncollected, early.uncollected),
     growth('memory (PSS)', 'MiB', 'memory', 1.1),
     growth("the main process's heap", 'MiB', 'mainHeap', 1.1),
     growth("the page's heap", 'MiB', 'pageHeap', 1.1),
