@@ -30,9 +30,10 @@ function tokensIn(entries: Entry[]): number {
 
 /** How much of what one request may carry their images and PDFs take up. */
 function shareOfFiles(entries: Entry[]): number {
-  const sizes = entries
-    .flatMap(partsOf)
-    .flatMap((part) => (part.type === 'image' || part.type === 'pdf' ? [part.file.size] : []))
+  const sizes: number[] = []
+  for (const entry of entries) {
+    for (const part of partsOf(entry)) if (part.type === 'image' || part.type === 'pdf') sizes.push(part.file.size)
+  }
   return Math.max(sizes.length / MAX_FILES, sum(sizes) / MAX_FILE_BYTES)
 }
 

@@ -52,15 +52,17 @@ export function toEntries(events: readonly LoggedEvent[]): Entry[] {
     return { callId, isError: result.outcome !== 'ok', parts: [...notes, ...result.parts] }
   }
 
-  return events.flatMap((event): Entry[] => {
+  const entries: Entry[] = []
+  for (const event of events) {
     const { id } = event
-    if (event.type === 'user') return [{ id, kind: 'user', parts: [...event.attachments, text(event.text)] }]
-    if (event.type === 'nudge') return [{ id, kind: 'user', parts: [text(event.text)] }]
-    if (event.type !== 'reply') return []
+    if (event.type === 'user') entries.push({ id, kind: 'user', parts: [...event.attachments, text(event.text)] })
+    if (event.type === 'nudge') entries.push({ id, kind: 'user', parts: [text(event.text)] })
+    if (event.type !== 'reply') continue
+    entries.push({ id, kind: 'assistant', blocks: event.content })
     const calls = callsOf(event)
-    const reply: Entry = { id, kind: 'assistant', blocks: event.content }
-    return calls.length > 0 ? [reply, { id, kind: 'results', results: calls.map(resultOf) }] : [reply]
-  })
+    if (calls.length > 0) entries.push({ id, kind: 'results', results: calls.map(resultOf) })
+  }
+  return entries
 }
 
 export const isSummary = ({ id }: Entry): boolean => id === 0

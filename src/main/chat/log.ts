@@ -17,6 +17,10 @@ export function lastOf<Type extends ChatEvent['type']>(
   return events.findLast((event): event is EventOf<Type> => event.type === type)
 }
 
+export function allOf<Type extends ChatEvent['type']>(events: readonly LoggedEvent[], type: Type): EventOf<Type>[] {
+  return events.filter((event): event is EventOf<Type> => event.type === type)
+}
+
 /** Opens the branch that ends in `last`. What is appended goes after that, even if something else already does. */
 export function openLog(
   storage: Storage,

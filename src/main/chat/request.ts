@@ -1,4 +1,5 @@
-// The next request, as a pure function of the log.
+// The next request, as a pure function of the log. It is built at every step, so what runs for each message avoids
+// `flatMap`, which is several times slower than `map` and `filter`.
 import type {
   ContentBlockParam,
   DocumentBlockParam,
@@ -12,7 +13,7 @@ import type { EventOf, LoggedEvent, Mend, ReplyBlock } from '../../shared/chat-e
 import { type Part, partAsText, type StoredFile } from '../../shared/content.ts'
 import type { Effort } from '../../shared/models.ts'
 import { currentEntries, type Entry, type ToolResult } from './conversation.ts'
-import { lastOf } from './log.ts'
+import { allOf, lastOf } from './log.ts'
 
 export interface BuiltRequest {
   request: MessageCreateParamsBase
@@ -23,7 +24,9 @@ export interface BuiltRequest {
 type PlainBlock = TextBlockParam | ImageBlockParam | DocumentBlockParam
 type Message = { role: 'user' | 'assistant'; content: ContentBlockParam[] }
 
-const textBlocks = (text: string): TextBlockParam[] => (/\S/.test(text) ? [{ type: 'text', text }] : [])
+const textBlock = (text: string): TextBlockParam => ({ type: 'text', text })
+/** The API refuses a text block that is empty, or only white space. */
+const isNotBlank = (block: PlainBlock | ReplyBlock): boolean => block.type !== 'text' || /\S/.test(block.text)
 const isThinking = (block: ReplyBlock): boolean => block.type === 'thinking' || block.type === 'redacted_thinking'
 
 export function prefixOf(events: readonly LoggedEvent[]): EventOf<'prefix'> {
@@ -40,14 +43,14 @@ function lastRewrite(events: readonly LoggedEvent[]): number {
 /** A mend lasts as long as its prefix: another model may take what was refused, and a server may have been fixed. */
 function mendsOf(events: readonly LoggedEvent[]): Mend[] {
   const { id } = prefixOf(events)
-  return events.flatMap((event) => (event.type === 'mend' && event.id > id ? [event.mend] : []))
+  return allOf(events, 'mend').flatMap((event) => (event.id > id ? [event.mend] : []))
 }
 
 /** The prefix's tools, then those found since. Where the model can defer them, appending keeps signatures valid. */
 export function toolsOf(events: readonly LoggedEvent[]): Tool[] {
   const prefix = prefixOf(events)
   const from = lastRewrite(events)
-  const found = events.flatMap((event) => (event.type === 'tools-found' && event.id > from ? event.tools : []))
+  const found = allOf(events, 'tools-found').flatMap((event) => (event.id > from ? event.tools : []))
   const dropped = mendsOf(events).flatMap((mend) => (mend.drop === 'tool' ? [mend.name] : []))
   const appended = prefix.model.plain ? found : found.map((tool) => ({ ...tool, defer_loading: true }))
   return [...prefix.tools, ...appended].filter(({ name }) => !dropped.includes(name))
@@ -67,16 +70,16 @@ export function buildRequest(
   const thinkingFrom = Math.max(rewrite, thinkingMend?.id ?? 0)
   const fileOf = new Map<unknown, StoredFile>()
 
-  function partBlocks(part: Part): PlainBlock[] {
+  function partBlock(part: Part): PlainBlock {
     const isTaken = (part.type === 'image' && model.images) || (part.type === 'pdf' && model.pdfs)
     const data = isTaken && !droppedFiles.includes(part.file.id) && base64Of(part.file.id)
-    if (!isTaken || !data) return textBlocks(partAsText(part))
+    if (!isTaken || !data) return textBlock(partAsText(part))
     const source = { type: 'base64', media_type: part.file.mimeType, data }
     const block = (
       part.type === 'image' ? { type: 'image', source } : { type: 'document', source, title: part.file.name }
     ) as PlainBlock
     fileOf.set(block, part.file)
-    return [block]
+    return block
   }
 
   function resultContent({ isError, parts }: ToolResult, entryId: number): ToolResultBlockParam['content'] {
@@ -85,14 +88,14 @@ export function buildRequest(
       const names = first.names.filter((name) => tools.some((tool) => tool.name === name && tool.defer_loading))
       if (names.length > 0) return names.map((name) => ({ type: 'tool_reference', tool_name: name }))
     }
-    const blocks = isError ? textBlocks(parts.map(partAsText).join('\n')) : parts.flatMap(partBlocks)
-    return blocks.length > 0 ? blocks : textBlocks('(The tool returned nothing.)')
+    const blocks = (isError ? [textBlock(parts.map(partAsText).join('\n'))] : parts.map(partBlock)).filter(isNotBlank)
+    return blocks.length > 0 ? blocks : [textBlock('(The tool returned nothing.)')]
   }
 
   function replyBlocks(blocks: ReplyBlock[], entryId: number): ContentBlockParam[] {
     const keepsThinking = !model.plain && entryId > thinkingFrom
     const kept = blocks.filter((block) => {
-      if (block.type === 'text') return /\S/.test(block.text)
+      if (block.type === 'text') return isNotBlank(block)
       return block.type === 'tool_use' || (keepsThinking && (block.type !== 'thinking' || block.signature !== ''))
     })
     // A message may not end with thinking.
@@ -100,7 +103,7 @@ export function buildRequest(
   }
 
   function toMessage(entry: Entry): Message {
-    if (entry.kind === 'user') return { role: 'user', content: entry.parts.flatMap(partBlocks) }
+    if (entry.kind === 'user') return { role: 'user', content: entry.parts.map(partBlock).filter(isNotBlank) }
     if (entry.kind === 'assistant') return { role: 'assistant', content: replyBlocks(entry.blocks, entry.id) }
     const content = entry.results.map((result): ToolResultBlockParam => {
       return {
