@@ -2,7 +2,7 @@
 import { isAbsolute } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Condition } from '../../shared/rules.ts'
-import { fold, isInside, type Locate, LONGEST_PATH, normalPath } from './paths.ts'
+import { fold, isInside, type Locate, LONGEST_PATH, normalPath, remembering } from './paths.ts'
 
 /** From worst to best. `unclear`: it may fit, depending on how the server reads it. `partly`: it fits in a roundabout way. */
 const FITS = ['no', 'unclear', 'partly', 'yes'] as const
@@ -40,6 +40,10 @@ function fitValues(value: unknown, wanted: unknown[], strict: boolean, locate: L
   })
 }
 
+const overlap = (one: string, other: string): boolean => isInside(one, other) || isInside(other, one)
+const distinct = (paths: (string | undefined)[]): string[] =>
+  paths.filter((path, index): path is string => path !== undefined && paths.indexOf(path) === index)
+
 function fitFolder(path: unknown, folder: string, strict: boolean, locate: Locate): Fit {
   if (typeof path !== 'string' || !isAbsolute(path)) return 'unclear'
   // An allow only ever covers a plain spelling, so the rest need not cost a look at the disk.
@@ -53,24 +57,34 @@ function fitFolder(path: unknown, folder: string, strict: boolean, locate: Locat
   if (real && isDirect && isInside(real, realFolder) && !isOpenToReading) return 'yes'
 
   // A server may resolve `..` before or after it follows links.
-  const readings = [written, real, locate(written)].filter((reading) => reading !== undefined)
-  const any = (test: (reading: string, place: string) => boolean): boolean =>
-    readings.some((reading) => test(reading, folder) || test(reading, realFolder))
-  if (any(isInside)) return 'partly'
-  const overlaps = any((reading, place) => isInside(fold(reading), fold(place)) || isInside(fold(place), fold(reading)))
-  return overlaps || isOpenToReading || !real ? 'unclear' : 'no'
+  const readings = distinct([written, real, locate(written)])
+  const places = distinct([folder, realFolder])
+  let fit: Fit = isOpenToReading || !real ? 'unclear' : 'no'
+  for (const reading of readings) {
+    for (const place of places) {
+      if (isInside(reading, place)) return 'partly'
+      if (overlap(fold(reading), fold(place))) fit = 'unclear'
+    }
+  }
+  return fit
 }
 
-function fitHost(address: unknown, host: string): Fit {
-  if (typeof address !== 'string') return 'unclear'
+const readAddress = remembering((address) => {
   // Parsers disagree on addresses with these in front of the path.
   const isPlain = /^https?:\/\/[^\s\\@%/?#]{1,300}([/?#]|$)/i.test(address) && !/[\t\r\n]/.test(address)
   // Parsing a host takes more than linear time.
   const url = isPlain || address.length <= LONGEST_PATH ? URL.parse(address) : null
-  if (!url?.hostname) return 'unclear'
-  if (url.host === host && isPlain) return 'yes'
-  const [name, wanted] = [url.hostname.toLowerCase().replace(/(?<!\.)\.+$/, ''), host.replace(/:\d+$/, '')]
-  if (name === wanted || name.endsWith(`.${wanted}`)) return wanted === host || url.host === host ? 'partly' : 'unclear'
+  if (!url?.hostname) return null
+  return { isPlain, withPort: url.host, name: url.hostname.toLowerCase().replace(/(?<!\.)\.+$/, '') }
+})
+
+function fitHost(value: unknown, host: string): Fit {
+  const address = typeof value === 'string' && readAddress(value)
+  if (!address) return 'unclear'
+  const { isPlain, withPort, name } = address
+  if (withPort === host && isPlain) return 'yes'
+  const wanted = host.replace(/:\d+$/, '')
+  if (name === wanted || name.endsWith(`.${wanted}`)) return wanted === host || withPort === host ? 'partly' : 'unclear'
   return isPlain && !name.includes(wanted) ? 'no' : 'unclear'
 }
 

@@ -9,20 +9,25 @@ export const LONGEST_PATH = 4096
 const MAX_REMEMBERED = 10_000
 
 /** One call is held against every rule, so the same texts come up again and again. */
-function remembering<T>(compute: (text: string) => T): (text: string) => T {
+export function remembering<T>(compute: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>()
   return (text) => {
     if (text.length > LONGEST_PATH) return compute(text)
+    const remembered = known.get(text)
+    if (remembered !== undefined) return remembered
     if (known.size === MAX_REMEMBERED) known.clear()
-    if (!known.has(text)) known.set(text, compute(text))
-    return known.get(text) as T
+    const value = compute(text)
+    known.set(text, value)
+    return value
   }
 }
+
+const parentOf = remembering(dirname)
 
 /** The path itself, or the nearest folder above it that exists. */
 function existingPart(path: string, exists: (path: string) => boolean): string {
   const upwards = [path]
-  for (let part = path; dirname(part) !== part; part = dirname(part)) upwards.push(dirname(part))
+  for (let part = parentOf(path); part !== upwards.at(-1); part = parentOf(part)) upwards.push(part)
   let [low, high] = [0, upwards.length - 1]
   while (low < high) {
     // From the middle: there can be thousands, and the upper ones are shared with other paths.
@@ -42,7 +47,8 @@ export function createLocator(): Locate {
     if (!isAbsolute(path) || path.length > LONGEST_PATH || /^[\\/]{2}/.test(path)) return undefined
     try {
       const existing = existingPart(path, exists)
-      return normalPath(real(existing) + sep + path.slice(existing.length))
+      const target = real(existing)
+      return normalPath(target === existing ? path : target + sep + path.slice(existing.length))
     } catch {
       // A link to nowhere, a loop, or a folder that may not be read.
       return undefined

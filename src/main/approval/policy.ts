@@ -27,31 +27,39 @@ export interface Doubt {
 
 export type Verdict = { effect: 'allow' | 'deny'; rule: Rule } | Doubt
 
-function fitRule(rule: Rule, { tool, args }: Call, locate: Locate): Fit {
-  const strict = rule.effect === 'allow'
-  const fitOf = (condition: Condition): Fit => {
-    const { argument, test } = condition
-    if (Object.hasOwn(args, argument) || test === 'anything')
-      return fitCondition(condition, args[argument], strict, locate)
-    // An argument that is left out takes the server's default, which could be anything.
-    const { properties } = tool.inputSchema
-    return isObject(properties) && argument in properties ? 'unclear' : 'no'
-  }
-  if (!strict) return worstFit(rule.conditions.map(fitOf))
+function isAbout({ server, tool, chatId, appOnly }: Rule, call: Call): boolean {
+  if (server !== call.server || (tool !== undefined && tool !== call.tool.name)) return false
+  return (chatId === undefined || chatId === call.chatId) && (!appOnly || call.origin === 'app')
+}
 
-  const isNamed = (name: string): boolean => rule.conditions.some(({ argument }) => argument === name)
-  const fits = rule.conditions.every((condition) => fitOf(condition) === 'yes')
-  return fits && (!rule.noOtherArguments || Object.keys(args).every(isNamed)) ? 'yes' : 'no'
+function fitArgument(condition: Condition, { tool, args }: Call, strict: boolean, locate: Locate): Fit {
+  const { argument, test } = condition
+  if (Object.hasOwn(args, argument) || test === 'anything')
+    return fitCondition(condition, args[argument], strict, locate)
+  // An argument that is left out takes the server's default, which could be anything.
+  const { properties } = tool.inputSchema
+  return isObject(properties) && argument in properties ? 'unclear' : 'no'
+}
+
+function fitRule({ effect, conditions, noOtherArguments }: Rule, call: Call, locate: Locate): Fit {
+  const strict = effect === 'allow'
+  let worst: Fit = 'yes'
+  for (const condition of conditions) {
+    const fit = fitArgument(condition, call, strict, locate)
+    if (fit === 'no' || (strict && fit !== 'yes')) return 'no'
+    worst = worstFit([worst, fit])
+  }
+  if (!strict || !noOtherArguments) return worst
+  return Object.keys(call.args).every((name) => conditions.some(({ argument }) => argument === name)) ? 'yes' : 'no'
 }
 
 /** Deny beats ask, ask beats allow, and any doubt is ask. What a server says of itself plays no part. */
 export function decide(call: Call, rules: Rule[], locate: Locate): Verdict {
-  const fitting = rules
-    .filter(({ server, tool = call.tool.name }) => server === call.server && tool === call.tool.name)
-    .filter(({ chatId }) => chatId === undefined || chatId === call.chatId)
-    .filter(({ appOnly }) => !appOnly || call.origin === 'app')
-    .map((rule) => ({ rule, fit: fitRule(rule, call, locate) }))
-    .filter(({ fit }) => fit !== 'no')
+  const fitting: { rule: Rule; fit: Fit }[] = []
+  for (const rule of rules) {
+    const fit = isAbout(rule, call) ? fitRule(rule, call, locate) : 'no'
+    if (fit !== 'no') fitting.push({ rule, fit })
+  }
 
   const denial = fitting.find(({ rule, fit }) => rule.effect === 'deny' && fit !== 'unclear')
   if (denial) return { effect: 'deny', rule: denial.rule }
