@@ -7,6 +7,7 @@ import { findConfigs } from '../config/formats/locations.ts'
 import { readConfigText } from '../config/formats/text.ts'
 import { replaceSecrets } from '../config/secret-fields.ts'
 import { referenceTo } from '../config/secret-references.ts'
+import { loadInOwnTurn } from '../own-turn.ts'
 import type { Services } from '../services.ts'
 
 export function importHandlers({ host, serverList, vault, dialer }: Services): Handlers<'import'> {
@@ -16,7 +17,7 @@ export function importHandlers({ host, serverList, vault, dialer }: Services): H
   return {
     'import.find': () => findConfigs({ home: host.home, platform: process.platform, env: host.variables }),
     async 'import.preview'(source) {
-      const { parseConfig } = await import('../config/formats/parse.ts')
+      const { parseConfig } = await loadInOwnTurn(() => import('../config/formats/parse.ts'))
       const path = 'path' in source ? source.path : undefined
       const text = 'path' in source ? readConfigText(source.path) : source.text
       plan = { id: randomUUID(), ...parseConfig(text, { path, home: host.home }) }

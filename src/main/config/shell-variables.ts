@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { delimiter } from 'node:path'
+import { loadInOwnTurn } from '../own-turn.ts'
 import type { Variables } from './environment.ts'
 
 const TIME_LIMIT_MS = 5000
@@ -23,7 +24,7 @@ export function basicVariables(variables: Variables): Variables {
 /** The app's variables over those of the user's login shell, which an app started from a desktop does not inherit. */
 export async function readShellVariables(own: Variables): Promise<Variables> {
   if (process.platform === 'win32') return own
-  const { execa } = await import('execa')
+  const { execa } = await loadInOwnTurn(() => import('execa'))
   const mark = randomUUID()
   const { stdout } = await execa(own.SHELL ?? '/bin/sh', ['-i', '-l', '-c', `echo ${mark}; env -0; echo ${mark}`], {
     env: basicVariables(own),

@@ -1,6 +1,6 @@
 // Where a sign-in may lead. The SDK goes wherever the server points it.
 import { lookup } from 'node:dns/promises'
-import { BlockList, isIP } from 'node:net'
+import { BlockList } from 'node:net'
 import { isLoopback } from '../../shared/servers.ts'
 import type { RemoteLaunch } from '../config/launch.ts'
 
@@ -18,7 +18,8 @@ for (const range of [
   'fe80::/10',
 ]) {
   const [network = '', prefix] = range.split('/')
-  PRIVATE.addSubnet(network, Number(prefix), isIP(network) === 6 ? 'ipv6' : 'ipv4')
+  // `isIP` would take 6 ms to compile its pattern.
+  PRIVATE.addSubnet(network, Number(prefix), network.includes(':') ? 'ipv6' : 'ipv4')
 }
 
 async function isPrivate({ hostname }: URL): Promise<boolean> {
