@@ -14,7 +14,7 @@ export function remembering<T>(compute: (text: string) => T): (text: string) => 
   return (text) => {
     if (text.length > LONGEST_PATH) return compute(text)
     const remembered = known.get(text)
-    if (remembered !== undefined) return remembered
+    if (remembered !== undefined || known.has(text)) return remembered as T
     if (known.size === MAX_REMEMBERED) known.clear()
     const value = compute(text)
     known.set(text, value)
@@ -22,12 +22,10 @@ export function remembering<T>(compute: (text: string) => T): (text: string) => 
   }
 }
 
-const parentOf = remembering(dirname)
-
 /** The path itself, or the nearest folder above it that exists. */
 function existingPart(path: string, exists: (path: string) => boolean): string {
   const upwards = [path]
-  for (let part = parentOf(path); part !== upwards.at(-1); part = parentOf(part)) upwards.push(part)
+  for (let part = dirname(path); part !== upwards.at(-1); part = dirname(part)) upwards.push(part)
   let [low, high] = [0, upwards.length - 1]
   while (low < high) {
     // From the middle: there can be thousands, and the upper ones are shared with other paths.
