@@ -1,7 +1,7 @@
 import { callsOf, type Notice, type Reply, type ReplyBlock } from '../../shared/chat-events.ts'
 import { count } from '../../shared/text.ts'
 import { getReply } from './reply.ts'
-import { prefixOf } from './request.ts'
+import { isNotBlank, prefixOf } from './request.ts'
 import { runCalls } from './step.ts'
 import type { Turn } from './turn-context.ts'
 
@@ -37,7 +37,7 @@ function closingNotice(reply: Reply): Notice | undefined {
 /** A request may end with the model's own words only if they are a paused reply, unchanged. */
 function goesBackWhole({ content, droppedCall }: Reply, { log }: Turn): boolean {
   const { plain } = prefixOf(log.events).model
-  const isKept = (block: ReplyBlock): boolean => (block.type === 'text' ? /\S/.test(block.text) : !plain)
+  const isKept = (block: ReplyBlock): boolean => (block.type === 'text' ? isNotBlank(block) : !plain)
   return !droppedCall && content.at(-1)?.type === 'text' && content.every(isKept)
 }
 

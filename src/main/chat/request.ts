@@ -26,7 +26,7 @@ type Message = { role: 'user' | 'assistant'; content: ContentBlockParam[] }
 
 const textBlock = (text: string): TextBlockParam => ({ type: 'text', text })
 /** The API refuses a text block that is empty, or only white space. */
-const isNotBlank = (block: PlainBlock | ReplyBlock): boolean => block.type !== 'text' || /\S/.test(block.text)
+export const isNotBlank = (block: PlainBlock | ReplyBlock): boolean => block.type !== 'text' || /\S/.test(block.text)
 const isThinking = (block: ReplyBlock): boolean => block.type === 'thinking' || block.type === 'redacted_thinking'
 
 export function prefixOf(events: readonly LoggedEvent[]): EventOf<'prefix'> {
