@@ -42,6 +42,8 @@ const NEVER_MS = 2 ** 31 - 1
 const MAX_URL_ROUNDS = 3
 /** The server did answer, though with nothing that can be used. */
 const ANSWERED = [SdkErrorCode.InvalidResult, SdkErrorCode.InputRequiredRoundsExceeded]
+/** Made once, since an abort without a reason builds an error and its stack at the end of every call. */
+const CALL_ENDED = new Error('The call has ended.')
 
 type Ask = (params: ElicitRequestParams, signal: AbortSignal, resends: boolean) => Promise<ElicitResult>
 const cause = new AsyncLocalStorage<Ask>()
@@ -136,7 +138,7 @@ export function createToolCalls(client: Client, link: Link): ToolCalls {
       return { outcome: 'unknown', text: `${limit}\n${OUTCOME_UNKNOWN}` }
     } finally {
       clearTimeout(timer)
-      finished.abort()
+      finished.abort(CALL_ENDED)
       running.delete(ask)
     }
   }

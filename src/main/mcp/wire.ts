@@ -34,7 +34,7 @@ function asContent(block: unknown): unknown {
 }
 
 export function wire(inner: Transport, { trace, onToolPage }: WireOptions): Transport {
-  const open = new Map<unknown, { method: string; sentAt: number; deliver: (answer: JSONRPCMessage) => void }>()
+  const open = new Map<unknown, { method: string; sentAt: number; context: AsyncResource }>()
 
   function mend(method: string, result: JsonObject): JsonObject {
     if (method === 'tools/call' && Array.isArray(result.content))
@@ -69,7 +69,10 @@ export function wire(inner: Transport, { trace, onToolPage }: WireOptions): Tran
       return fail(id, 'Its answer has more than 100,000 parts, the limit.')
     }
     open.delete(id)
-    request.deliver(isObject(result) ? { jsonrpc: '2.0', id, result: mend(request.method, result) } : message)
+    const answer: JSONRPCMessage = isObject(result)
+      ? { jsonrpc: '2.0', id, result: mend(request.method, result) }
+      : message
+    request.context.runInAsyncScope(() => outer.onmessage?.(answer))
   }
 
   const outer: Transport = {
@@ -87,8 +90,7 @@ export function wire(inner: Transport, { trace, onToolPage }: WireOptions): Tran
       if (!method || !('id' in message) || message.id === undefined) return inner.send(message, options)
       const { id } = message
       // An answer may hold a question, which finds its call by the async context. A pipe has none of its own.
-      const deliver = AsyncResource.bind((answer: JSONRPCMessage) => outer.onmessage?.(answer))
-      open.set(id, { method, sentAt: performance.now(), deliver })
+      open.set(id, { method, sentAt: performance.now(), context: new AsyncResource('request') })
       const onRequestStreamEnd =
         options?.onRequestStreamEnd ?? (() => fail(id, 'The connection ended before it answered.'))
       await inner.send(message, { ...options, onRequestStreamEnd }).catch((error: unknown) => {
