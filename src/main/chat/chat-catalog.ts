@@ -7,5 +7,5 @@ export function catalogOf({ servers, storage, log }: Turn): Catalog {
     const facts = server.isOffered() ? server.facts() : undefined
     return facts ? [{ name: server.name, facts, switchedOn: server.summary().tools ?? [] }] : []
   })
-  return buildCatalog(sources, storage.chats.get(log.chatId).options.off)
+  return buildCatalog(sources, storage.chats.options(log.chatId).off)
 }

@@ -3,7 +3,6 @@
 import { callsOf, type EventOf, type LoggedEvent, type ReplyBlock } from '../../shared/chat-events.ts'
 import type { Part } from '../../shared/content.ts'
 import { canonicalJson, type JsonObject } from '../../shared/json.ts'
-import { lastOf } from './log.ts'
 
 export interface ToolResult {
   callId: string
@@ -68,8 +67,7 @@ export function toEntries(events: readonly LoggedEvent[]): Entry[] {
 export const isSummary = ({ id }: Entry): boolean => id === 0
 
 /** What is in the model's context: the latest summary, and all that it does not stand for. */
-export function currentEntries(events: readonly LoggedEvent[]): Entry[] {
-  const summary = lastOf(events, 'summary')
+export function currentEntries(events: readonly LoggedEvent[], summary: EventOf<'summary'> | undefined): Entry[] {
   if (!summary) return toEntries(events)
   const lead = text(`The earlier part of this conversation was summarised to save space:\n\n${summary.text}`)
   const from = summary.keepFrom ?? summary.id

@@ -50,7 +50,7 @@ interface HostToolContext {
 async function findTools({ query }: { query: string }, { log, catalog }: HostToolContext): Promise<CallResult> {
   const found = await catalog.search(head(query, 1000), FOUND_TOOLS)
   if (found.length === 0) return textResult('ok', 'No tool matches. Try other words, or the name of a server.')
-  const loaded = new Set(toolsOf(log.events).map(({ name }) => name))
+  const loaded = new Set(toolsOf(log).map(({ name }) => name))
   const fresh = found.filter(({ name }) => !loaded.has(name))
   if (fresh.length > 0) log.append({ type: 'tools-found', tools: fresh.map((tool) => tool.forModel()) })
   return { outcome: 'ok', parts: [{ type: 'tools', names: found.map(({ name }) => name) }] }

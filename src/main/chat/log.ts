@@ -1,24 +1,17 @@
 import type { ChatEvent, EventOf, LoggedEvent } from '../../shared/chat-events.ts'
-import { addUsage } from '../../shared/models.ts'
 import type { Storage } from '../storage/storage.ts'
+import { currentEntries, type Entry } from './conversation.ts'
 
 /** One branch of a chat, open for appending. */
 export interface ChatLog {
   readonly chatId: string
   readonly events: readonly LoggedEvent[]
+  all<Type extends ChatEvent['type']>(type: Type): readonly EventOf<Type>[]
+  last<Type extends ChatEvent['type']>(type: Type): EventOf<Type> | undefined
+  /** What the events put in the model's context. */
+  entries(): readonly Entry[]
   /** The event and `also` reach the disk together, before anyone is told. */
   append(this: void, event: ChatEvent, also?: () => void): void
-}
-
-export function lastOf<Type extends ChatEvent['type']>(
-  events: readonly LoggedEvent[],
-  type: Type,
-): EventOf<Type> | undefined {
-  return events.findLast((event): event is EventOf<Type> => event.type === type)
-}
-
-export function allOf<Type extends ChatEvent['type']>(events: readonly LoggedEvent[], type: Type): EventOf<Type>[] {
-  return events.filter((event): event is EventOf<Type> => event.type === type)
 }
 
 /** Opens the branch that ends in `last`. What is appended goes after that, even if something else already does. */
@@ -29,19 +22,28 @@ export function openLog(
   onAppend: (event: LoggedEvent) => void,
 ): ChatLog {
   const events = storage.events.branch(last)
+  // Every step asks for these, and must not search a long chat for them.
+  const byType = Map.groupBy(events, ({ type }) => type)
+  let entries: Entry[] | undefined
+  const all = <Type extends ChatEvent['type']>(type: Type): EventOf<Type>[] =>
+    (byType.get(type) ?? []) as EventOf<Type>[]
   return {
     chatId,
     events,
+    all,
+    last: (type) => all(type).at(-1),
+    entries: () => (entries ??= currentEntries(events, all('summary').at(-1))),
     append(event, also) {
       const logged = storage.transaction(() => {
         const appended = storage.events.append(chatId, events.at(-1)?.id ?? null, event)
         storage.words.add(appended)
-        if ('usage' in event)
-          storage.chats.update(chatId, { usage: addUsage(storage.chats.get(chatId).usage, event.usage) })
+        if ('usage' in event) storage.chats.spend(chatId, event.usage)
         also?.()
         return appended
       })
       events.push(logged)
+      byType.set(logged.type, [...all(logged.type), logged])
+      entries = undefined
       onAppend(logged)
     },
   }

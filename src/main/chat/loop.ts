@@ -36,7 +36,7 @@ function closingNotice(reply: Reply): Notice | undefined {
 
 /** A request may end with the model's own words only if they are a paused reply, unchanged. */
 function goesBackWhole({ content, droppedCall }: Reply, { log }: Turn): boolean {
-  const { plain } = prefixOf(log.events).model
+  const { plain } = prefixOf(log).model
   const isKept = (block: ReplyBlock): boolean => (block.type === 'text' ? isNotBlank(block) : !plain)
   return !droppedCall && content.at(-1)?.type === 'text' && content.every(isKept)
 }

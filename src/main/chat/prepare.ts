@@ -6,8 +6,6 @@ import type { ServerState } from '../../shared/servers.ts'
 import { ModelFailure } from '../model/failure.ts'
 import { toProfile } from '../model/profiles.ts'
 import { catalogOf } from './chat-catalog.ts'
-import { currentEntries } from './conversation.ts'
-import { lastOf } from './log.ts'
 import { buildPrefix } from './prefix.ts'
 import { withRetries } from './retry.ts'
 import type { Turn } from './turn-context.ts'
@@ -22,7 +20,7 @@ const ABSENCES: Partial<Record<ServerState, string>> = {
 }
 
 export async function waitForServers(turn: Turn): Promise<void> {
-  const off = turn.storage.chats.get(turn.log.chatId).options.off
+  const { off } = turn.storage.chats.options(turn.log.chatId)
   const waits = new Map([...turn.servers.warm()].filter(([name]) => off?.[name] !== true))
   if (waits.size === 0) return
   turn.show({ kind: 'waiting-for-servers', servers: [...waits.keys()] })
@@ -33,13 +31,13 @@ export async function waitForServers(turn: Turn): Promise<void> {
 }
 
 function noteAbsentServers({ servers, log, storage }: Turn): void {
-  const { off } = storage.chats.get(log.chatId).options
+  const { off } = storage.chats.options(log.chatId)
   const absences = servers.all().flatMap((server) => {
     const absence = !server.isOffered() && off?.[server.name] !== true && ABSENCES[server.summary().state]
     return absence ? [`"${server.name}" ${absence}`] : []
   })
   const text = `Claude goes on without some tools: ${absences.join('; ')}.`
-  const isNew = !log.events.some((event) => event.type === 'notice' && event.text === text)
+  const isNew = !log.all('notice').some((notice) => notice.text === text)
   if (absences.length > 0 && isNew) log.append({ type: 'notice', tone: 'attention', text, page: 'servers' })
 }
 
@@ -62,9 +60,9 @@ async function profileOf(turn: Turn, id: string, before: ModelProfile | undefine
 
 export async function prepare(turn: Turn): Promise<void> {
   const { log, storage, settings } = turn
-  const { options } = storage.chats.get(log.chatId)
+  const options = storage.chats.options(log.chatId)
   const { model: defaultModel, saved } = settings.view()
-  const before = lastOf(log.events, 'prefix')
+  const before = log.last('prefix')
   const [model] = await Promise.all([
     profileOf(turn, options.model ?? defaultModel, before?.model),
     waitForServers(turn),
@@ -75,10 +73,10 @@ export async function prepare(turn: Turn): Promise<void> {
   const isSame =
     before &&
     canonicalJson({ model: before.model, system: before.system, tools: before.tools }) === canonicalJson(prefix)
-  const last = currentEntries(log.events).at(-1)
+  const last = log.entries().at(-1)
   // The API takes no request that ends with the model's words, and a new prefix only at a user's message.
   if (last?.kind === 'assistant' || (last?.kind === 'results' && !isSame)) {
-    const wasCut = lastOf(log.events, 'reply')?.droppedCall
+    const wasCut = log.last('reply')?.droppedCall
     log.append({
       type: 'nudge',
       text: wasCut ? 'Your last tool call was cut off, and was not run. Continue.' : 'Continue.',

@@ -3,7 +3,7 @@ import { isAllowed, textResult } from '../../shared/calls.ts'
 import { callsOf, type EventOf, type Notice, type ToolUse } from '../../shared/chat-events.ts'
 import { mapStrings } from '../../shared/json.ts'
 import { OUTCOME_UNKNOWN } from '../mcp/link.ts'
-import { type ChatLog, lastOf } from './log.ts'
+import type { ChatLog } from './log.ts'
 import { runLoop } from './loop.ts'
 import { waitForServers } from './prepare.ts'
 import { runCalls } from './step.ts'
@@ -18,12 +18,13 @@ interface OpenCall {
 }
 
 /** The last reply's calls that have no result, and how far each had come. */
-function openCalls({ events }: ChatLog): OpenCall[] {
-  const reply = lastOf(events, 'reply')
-  const since = events.filter(({ id }) => id > (reply?.id ?? 0))
-  return (reply ? callsOf(reply) : []).flatMap((call) => {
-    const own = since.filter((event) => 'callId' in event && event.callId === call.id)
-    return lastOf(own, 'result') ? [] : [{ call, asked: lastOf(own, 'asked'), decided: lastOf(own, 'decision') }]
+function openCalls(log: ChatLog): OpenCall[] {
+  const reply = log.last('reply')
+  if (!reply) return []
+  return callsOf(reply).flatMap((call) => {
+    const isOwn = (event: { id: number; callId: string }): boolean => event.id > reply.id && event.callId === call.id
+    if (log.all('result').findLast(isOwn)) return []
+    return [{ call, asked: log.all('asked').findLast(isOwn), decided: log.all('decision').findLast(isOwn) }]
   })
 }
 
@@ -51,7 +52,7 @@ export async function recover(turn: Turn): Promise<Notice | undefined> {
   const { log } = turn
   const waiting = openCalls(log).flatMap(({ call, asked, decided }) => (asked && !decided ? [call] : []))
   settle(log, turn, waiting)
-  const reply = lastOf(log.events, 'reply')
+  const reply = log.last('reply')
   if (!reply || waiting.length === 0) return INTERRUPTED
 
   const from = log.events.length

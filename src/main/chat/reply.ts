@@ -27,16 +27,16 @@ function logReply(turn: Turn): Reply | undefined {
   const { log, storage, streaming } = turn
   turn.streaming = undefined
   const isTaken = (id: string): boolean =>
-    log.events.some((event) => event.type === 'reply' && callsOf(event).some((call) => call.id === id))
+    log.all('reply').some((earlier) => callsOf(earlier).some((call) => call.id === id))
   const reply = streaming?.reply(isTaken)
   if (!reply || (reply.stopReason === 'interrupted' && reply.content.length === 0)) {
     turn.onStreamDropped()
     return undefined
   }
-  const used = (inputTokens(reply.usage) || contextInUse(log.events)) + reply.usage.output
+  const used = (inputTokens(reply.usage) || contextInUse(log)) + reply.usage.output
   log.append({ type: 'reply', ...reply }, () => {
     storage.events.setPartialReply(log.chatId, undefined)
-    storage.chats.update(log.chatId, { context: { used, limit: prefixOf(log.events).model.contextTokens } })
+    storage.chats.update(log.chatId, { context: { used, limit: prefixOf(log).model.contextTokens } })
   })
   return reply
 }
@@ -64,16 +64,12 @@ function nextRequest({ log, storage, settings, files }: Turn): BuiltRequest {
     if (!files.has(id)) files.set(id, storage.files.find(id)?.toString('base64'))
     return files.get(id)
   }
-  return buildRequest(
-    log.events,
-    base64Of,
-    storage.chats.get(log.chatId).options.effort ?? settings.view().saved.effort,
-  )
+  return buildRequest(log, base64Of, storage.chats.options(log.chatId).effort ?? settings.view().saved.effort)
 }
 
 export async function getReply(turn: Turn): Promise<Reply> {
-  if (hasRunOut(turn.log.events)) await summarise(turn, 'last-message')
-  else if (needsSummary(turn.log.events)) await summarise(turn, 'recent-turns')
+  if (hasRunOut(turn.log)) await summarise(turn, 'last-message')
+  else if (needsSummary(turn.log)) await summarise(turn, 'recent-turns')
   for (let mends = 0, isShortened = false; ; mends++) {
     const built = nextRequest(turn)
     const failure = await withRetries(turn, 'working', () => stream(turn, built)).then(

@@ -9,11 +9,11 @@ import type {
   Tool,
   ToolResultBlockParam,
 } from '@anthropic-ai/sdk/resources/messages'
-import type { EventOf, LoggedEvent, Mend, ReplyBlock } from '../../shared/chat-events.ts'
+import type { EventOf, Mend, ReplyBlock } from '../../shared/chat-events.ts'
 import { type Part, partAsText, type StoredFile } from '../../shared/content.ts'
 import type { Effort } from '../../shared/models.ts'
-import { currentEntries, type Entry, type ToolResult } from './conversation.ts'
-import { allOf, lastOf } from './log.ts'
+import type { Entry, ToolResult } from './conversation.ts'
+import type { ChatLog } from './log.ts'
 
 export interface BuiltRequest {
   request: MessageCreateParamsBase
@@ -29,44 +29,44 @@ const textBlock = (text: string): TextBlockParam => ({ type: 'text', text })
 export const isNotBlank = (block: PlainBlock | ReplyBlock): boolean => block.type !== 'text' || /\S/.test(block.text)
 const isThinking = (block: ReplyBlock): boolean => block.type === 'thinking' || block.type === 'redacted_thinking'
 
-export function prefixOf(events: readonly LoggedEvent[]): EventOf<'prefix'> {
-  const prefix = lastOf(events, 'prefix')
+export function prefixOf(log: ChatLog): EventOf<'prefix'> {
+  const prefix = log.last('prefix')
   if (!prefix) throw new Error('This chat has no prefix yet.')
   return prefix
 }
 
 /** A new prefix or a summary rewrites the request, so thinking and found tools from before this event are left out. */
-function lastRewrite(events: readonly LoggedEvent[]): number {
-  return events.findLast(({ type }) => type === 'prefix' || type === 'summary')?.id ?? 0
+function lastRewrite(log: ChatLog): number {
+  return Math.max(prefixOf(log).id, log.last('summary')?.id ?? 0)
 }
 
 /** A mend lasts as long as its prefix: another model may take what was refused, and a server may have been fixed. */
-function mendsOf(events: readonly LoggedEvent[]): Mend[] {
-  const { id } = prefixOf(events)
-  return allOf(events, 'mend').flatMap((event) => (event.id > id ? [event.mend] : []))
+function mendsOf(log: ChatLog): Mend[] {
+  const { id } = prefixOf(log)
+  return log.all('mend').flatMap((event) => (event.id > id ? [event.mend] : []))
 }
 
 /** The prefix's tools, then those found since. Where the model can defer them, appending keeps signatures valid. */
-export function toolsOf(events: readonly LoggedEvent[]): Tool[] {
-  const prefix = prefixOf(events)
-  const from = lastRewrite(events)
-  const found = allOf(events, 'tools-found').flatMap((event) => (event.id > from ? event.tools : []))
-  const dropped = mendsOf(events).flatMap((mend) => (mend.drop === 'tool' ? [mend.name] : []))
+export function toolsOf(log: ChatLog): Tool[] {
+  const prefix = prefixOf(log)
+  const from = lastRewrite(log)
+  const found = log.all('tools-found').flatMap((event) => (event.id > from ? event.tools : []))
+  const dropped = mendsOf(log).flatMap((mend) => (mend.drop === 'tool' ? [mend.name] : []))
   const appended = prefix.model.plain ? found : found.map((tool) => ({ ...tool, defer_loading: true }))
   return [...prefix.tools, ...appended].filter(({ name }) => !dropped.includes(name))
 }
 
 export function buildRequest(
-  events: readonly LoggedEvent[],
+  log: ChatLog,
   base64Of: (fileId: string) => string | undefined,
   effort?: Effort,
 ): BuiltRequest {
-  const prefix = prefixOf(events)
+  const prefix = prefixOf(log)
   const { model } = prefix
-  const tools = toolsOf(events)
-  const droppedFiles = mendsOf(events).flatMap((mend) => (mend.drop === 'files' ? mend.ids : []))
-  const rewrite = lastRewrite(events)
-  const thinkingMend = events.findLast((event) => event.type === 'mend' && event.mend.drop === 'thinking')
+  const tools = toolsOf(log)
+  const droppedFiles = mendsOf(log).flatMap((mend) => (mend.drop === 'files' ? mend.ids : []))
+  const rewrite = lastRewrite(log)
+  const thinkingMend = log.all('mend').findLast(({ mend }) => mend.drop === 'thinking')
   const thinkingFrom = Math.max(rewrite, thinkingMend?.id ?? 0)
   const fileOf = new Map<unknown, StoredFile>()
 
@@ -117,7 +117,7 @@ export function buildRequest(
   }
 
   const messages: Message[] = []
-  for (const message of currentEntries(events).map(toMessage)) {
+  for (const message of log.entries().map(toMessage)) {
     const last = messages.at(-1)
     if (last?.role === message.role) last.content.push(...message.content)
     else if (message.content.length > 0) messages.push(message)

@@ -11,7 +11,7 @@ export async function runCalls(turn: Turn, reply: Reply, calls: ToolUse[], conce
   const { log, gate, storage } = turn
   const catalog = catalogOf(turn)
   // About a quarter of a small model's context.
-  const maxCharacters = Math.min(MAX_OUTPUT_CHARACTERS, prefixOf(log.events).model.contextTokens)
+  const maxCharacters = Math.min(MAX_OUTPUT_CHARACTERS, prefixOf(log).model.contextTokens)
   const nextPlace = formLine(calls.length)
   const broken = new AbortController()
   const signal = AbortSignal.any([turn.signal, broken.signal])

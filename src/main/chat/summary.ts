@@ -5,7 +5,7 @@ import { head, shorten } from '../../shared/text.ts'
 import { createAssembler } from '../model/assembler.ts'
 import { ModelFailure } from '../model/failure.ts'
 import { shareOf } from './context-size.ts'
-import { currentEntries, type Entry, isSummary, partsOf } from './conversation.ts'
+import { type Entry, isSummary, partsOf } from './conversation.ts'
 import { prefixOf } from './request.ts'
 import { withRetries } from './retry.ts'
 import type { Turn } from './turn-context.ts'
@@ -34,7 +34,7 @@ function toText(entry: Entry): string {
 }
 
 /** How many entries to summarise. Within a turn that is all of them, since an open call must keep its thinking. */
-function cutPoint(entries: Entry[], model: ModelProfile, room: number): number {
+function cutPoint(entries: readonly Entry[], model: ModelProfile, room: number): number {
   if (entries.at(-1)?.kind !== 'user') return entries.length
   let cut = entries.length - 1
   let size = 0
@@ -100,8 +100,8 @@ async function condense(
 /** Has the older turns summarised. Gives false where there is nothing to summarise. */
 export async function summarise(turn: Turn, keep: 'recent-turns' | 'last-message'): Promise<boolean> {
   const { log } = turn
-  const { model } = prefixOf(log.events)
-  const entries = currentEntries(log.events)
+  const { model } = prefixOf(log)
+  const entries = log.entries()
   const cut = cutPoint(entries, model, keep === 'recent-turns' ? KEPT : 0)
   const older = entries.slice(0, cut)
   if (older.every(isSummary)) return false

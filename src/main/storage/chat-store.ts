@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { ChatOptions, ChatSummary } from '../../shared/chats.ts'
 import { type Draft, EMPTY_DRAFT } from '../../shared/content.ts'
-import { NO_USAGE, type Usage } from '../../shared/models.ts'
+import { addUsage, NO_USAGE, type Usage } from '../../shared/models.ts'
 import type { Database } from './database.ts'
 
 export interface StoredChat extends ChatSummary {
@@ -49,11 +49,14 @@ export interface ChatStore {
   blank(): string
   has(id: string): boolean
   get(id: string): StoredChat
+  options(id: string): ChatOptions
   draft(id: string): Draft
   /** With `title`, only the chats whose title holds it. */
   list(limit: number, title?: string): ChatSummary[]
   idsOf(state: 'running' | 'deleted'): string[]
   update(id: string, change: Change): void
+  /** Adds to the chat's usage. */
+  spend(id: string, usage: Usage): void
   /** Chats that switch off any tool of any server. */
   withSwitches(): StoredChat[]
   purge(id: string): void
@@ -62,6 +65,14 @@ export interface ChatStore {
 export function createChatStore(database: Database): ChatStore {
   const ids = (where: string): string[] =>
     database.all<{ id: string }>(`SELECT id FROM chats WHERE ${where}`).map(({ id }) => id)
+
+  const read = <T>(id: string, column: JsonColumn): T | undefined =>
+    parse(database.get<{ json: string | null }>(`SELECT ${column} AS json FROM chats WHERE id = ?`, id)?.json)
+
+  function update(id: string, change: Change): void {
+    const assignments = Object.keys(change).map((column) => `${column} = ?`)
+    database.run(`UPDATE chats SET ${assignments.join()} WHERE id = ?`, ...Object.values(change).map(toColumn), id)
+  }
 
   function get(id: string): StoredChat {
     const row = database.get<SummaryRow & { head: number | null } & Record<JsonColumn, string | null>>(
@@ -89,8 +100,8 @@ export function createChatStore(database: Database): ChatStore {
     },
     has: (id) => database.get('SELECT 1 FROM chats WHERE id = ? AND NOT deleted', id) !== undefined,
     get,
-    draft: (id) =>
-      parse(database.get<{ draft: string | null }>('SELECT draft FROM chats WHERE id = ?', id)?.draft) ?? EMPTY_DRAFT,
+    options: (id) => read(id, 'options') ?? {},
+    draft: (id) => read(id, 'draft') ?? EMPTY_DRAFT,
     list: (limit, title = '') =>
       database
         .all<SummaryRow>(
@@ -101,10 +112,8 @@ export function createChatStore(database: Database): ChatStore {
         )
         .map(toSummary),
     idsOf: (state) => ids(`${UNSETTLED} AND ${state}`),
-    update(id, change) {
-      const assignments = Object.keys(change).map((column) => `${column} = ?`)
-      database.run(`UPDATE chats SET ${assignments.join()} WHERE id = ?`, ...Object.values(change).map(toColumn), id)
-    },
+    update,
+    spend: (id, usage) => update(id, { usage: addUsage(read(id, 'usage') ?? NO_USAGE, usage) }),
     withSwitches: () => ids(`options ->> 'off' IS NOT NULL`).map(get),
     purge: (id) => void database.run('DELETE FROM chats WHERE id = ?', id),
   }
