@@ -2,7 +2,8 @@
 import { isAbsolute } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Condition } from '../../shared/rules.ts'
-import { fold, isInside, type Locate, LONGEST_PATH, normalPath, remembering } from './paths.ts'
+import { fold, isInside, type Locate, LONGEST_PATH, normalPath } from './paths.ts'
+import { remembering } from './remembering.ts'
 
 /** From worst to best. `unclear`: it may fit, depending on how the server reads it. `partly`: it fits in a roundabout way. */
 const FITS = ['no', 'unclear', 'partly', 'yes'] as const
@@ -19,23 +20,30 @@ function eachOf(value: unknown, fitOf: (member: unknown) => Fit): Fit {
   return worstFit(fits) === 'yes' ? 'yes' : worstFit([bestFit(fits), 'partly'])
 }
 
+const isAmong = (value: unknown, items: unknown[]): boolean =>
+  typeof value === 'string' ? items.includes(value) : items.some((item) => isDeepStrictEqual(value, item))
+
+const readSpelling = remembering((text) => {
+  const trimmed = text.trim()
+  return { plain: fold(normalPath(trimmed)), path: isAbsolute(trimmed) ? trimmed : undefined }
+})
+
 function isRespelling(value: unknown, wanted: unknown, locate: Locate): boolean {
   if (typeof value === 'object' || typeof wanted === 'object') return false
-  const given = `${value as string}`.trim()
-  const expected = `${wanted as string}`.trim()
-  if (fold(normalPath(given)) === fold(normalPath(expected))) return true
-  if (!isAbsolute(expected)) return false
-  return !isAbsolute(given) || (locate(given) ?? locate(expected)) === locate(expected)
+  const given = readSpelling(`${value as string}`)
+  const expected = readSpelling(`${wanted as string}`)
+  if (given.plain === expected.plain) return true
+  if (!expected.path) return false
+  return !given.path || (locate(given.path) ?? locate(expected.path)) === locate(expected.path)
 }
 
 function fitValues(value: unknown, wanted: unknown[], strict: boolean, locate: Locate): Fit {
-  const isWanted = (member: unknown): boolean => wanted.some((item) => isDeepStrictEqual(member, item))
-  if (Array.isArray(value) && isWanted(value)) return 'yes'
+  if (Array.isArray(value) && isAmong(value, wanted)) return 'yes'
   return eachOf(value, (member) => {
-    if (isWanted(member)) return 'yes'
+    if (isAmong(member, wanted)) return 'yes'
     if (strict) return 'no'
     const members = wanted.some(Array.isArray) ? wanted.flat() : wanted
-    if (members.some((item) => isDeepStrictEqual(member, item))) return 'partly'
+    if (isAmong(member, members)) return 'partly'
     return members.some((item) => isRespelling(member, item, locate)) ? 'unclear' : 'no'
   })
 }

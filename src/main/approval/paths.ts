@@ -1,26 +1,11 @@
 import { lstatSync, realpathSync } from 'node:fs'
 import { dirname, isAbsolute, normalize, sep } from 'node:path'
+import { remembering } from './remembering.ts'
 
 /** Where an absolute path really leads, or undefined where that cannot be told. */
 export type Locate = (path: string) => string | undefined
 
 export const LONGEST_PATH = 4096
-
-const MAX_REMEMBERED = 10_000
-
-/** One call is held against every rule, so the same texts come up again and again. */
-export function remembering<T>(compute: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>()
-  return (text) => {
-    if (text.length > LONGEST_PATH) return compute(text)
-    const remembered = known.get(text)
-    if (remembered !== undefined || known.has(text)) return remembered as T
-    if (known.size === MAX_REMEMBERED) known.clear()
-    const value = compute(text)
-    known.set(text, value)
-    return value
-  }
-}
 
 /** The path itself, or the nearest folder above it that exists. */
 function existingPart(path: string, exists: (path: string) => boolean): string {
@@ -39,12 +24,16 @@ function existingPart(path: string, exists: (path: string) => boolean): string {
 /** Follows links as the system would, to an end that need not exist yet. It remembers, so make one for each decision. */
 export function createLocator(): Locate {
   const exists = remembering((path) => lstatSync(path, { throwIfNoEntry: false }) !== undefined)
+  const existingPartOf = remembering((folder) => existingPart(folder, exists))
   const real = remembering((path) => realpathSync.native(path))
   return remembering((path) => {
     // Merely looking at a network path would make Windows send the user's credentials there.
     if (!isAbsolute(path) || path.length > LONGEST_PATH || /^[\\/]{2}/.test(path)) return undefined
     try {
-      const existing = existingPart(path, exists)
+      // By way of the parent, which many paths share.
+      const parent = dirname(path)
+      const above = existingPartOf(parent)
+      const existing = above === parent && exists(path) ? path : above
       const target = real(existing)
       return normalPath(target === existing ? path : target + sep + path.slice(existing.length))
     } catch {
