@@ -3,7 +3,7 @@ import type { ServerConfig } from '../../shared/server-config.ts'
 import { DEFAULT_START_SECONDS } from '../../shared/servers.ts'
 import type { Launch } from '../config/launch.ts'
 import type { Vault } from '../config/vault.ts'
-import { loadInOwnTurn } from '../own-turn.ts'
+import { loadInOwnTurn, ownTurn } from '../own-turn.ts'
 import type { Connection, ConnectionOptions } from './connection.ts'
 import type { SignInNeeded } from './link.ts'
 import type { OAuthOptions } from './oauth.ts'
@@ -48,6 +48,8 @@ export function createDialer(dialerOptions: DialerOptions): Dialer {
     // Node loads its fetch when that is first touched.
     prepare: () => void prepare().then(() => loadInOwnTurn(async () => Headers)),
     async connect(name, config, options) {
+      // An import may start hundreds of servers at once.
+      await ownTurn()
       const [launch, { openConnection }] = await Promise.all([resolveLaunch(config), prepare()])
       const open = (): Promise<Connection> =>
         inTime(config.startTimeoutSeconds ?? DEFAULT_START_SECONDS, (late) => {
