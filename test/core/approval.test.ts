@@ -3,6 +3,7 @@ import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { describe, expect, test } from 'vitest'
+import { openStorage } from '../../src/main/storage/storage.ts'
 import { MASK } from '../../src/shared/text.ts'
 import { call, model, reply, toolResults } from '../stand-in/index.ts'
 import { setUp } from '../support/setup.ts'
@@ -280,6 +281,35 @@ test('the record can be filtered and exported, and no cell becomes a formula', a
     proposed: { text: 'é,"\n' },
     ran: null,
   })
+})
+
+test('a long record is listed and exported with every match once, newest first', async () => {
+  const { open, scratch } = await setUp()
+  const numbers = Array.from({ length: 3500 }, (_, index) => index + 1)
+  // At the ends of the record, and on both sides of the edge between two of its pieces.
+  const rare = [3500, 2501, 2500, 1]
+  const storage = openStorage(join(scratch.data, 'gatehouse.db'))
+  storage.transaction(() => {
+    for (const n of numbers) {
+      const tool = rare.includes(n) ? 'rare' : 'usual'
+      storage.record.add({ origin: 'model', server: 'a', tool, proposed: { n }, decision: { kind: 'undecided' } })
+    }
+  })
+  storage.close()
+  const app = await open({})
+  const listed = async (filter, limit) =>
+    (await app.request('record.list', { filter, limit })).map(({ proposed }) => proposed.n)
+  async function exported(filter) {
+    await app.request('record.export', { filter, format: 'csv' })
+    const lines = parse(readFileSync(join(scratch.home, 'gatehouse-record.csv')), { columns: true, bom: true })
+    return lines.map(({ proposed }) => JSON.parse(proposed).n)
+  }
+
+  expect(await listed({}, 1200)).toEqual(numbers.toReversed().slice(0, 1200))
+  expect(await listed({ text: 'rare' }, 10)).toEqual(rare)
+  expect(await listed({ text: 'rare' }, 3)).toEqual(rare.slice(0, 3))
+  expect(await exported({ text: 'rare' })).toEqual(rare)
+  expect(await exported({})).toEqual(numbers.toReversed())
 })
 
 test('an edit cannot send the mask that the dialog showed in place of a secret', async () => {

@@ -53,8 +53,10 @@ export function approvalHandlers(services: Services): Handlers<'pending' | 'call
       rules.save({ ...rule, id, chatId, appOnly }, subject)
     },
     'rules.remove': ({ id }) => rules.remove(id),
-    'record.list': ({ filter, limit }) =>
-      mapStrings(storage.record.list(filter, limit), (text) => shorten(text, LISTED_CHARACTERS)),
+    async 'record.list'({ filter, limit }) {
+      const pieces = await Array.fromAsync(storage.record.search(filter, limit))
+      return mapStrings(pieces.flat(), (text) => shorten(text, LISTED_CHARACTERS))
+    },
     async 'record.export'({ filter, format }) {
       const { exportRecord } = await import('../approval/record-export.ts')
       await saveAs(host, `gatehouse-record.${format}`, () => exportRecord(storage.record, filter, format))

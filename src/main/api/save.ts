@@ -5,7 +5,7 @@ import type { Host } from '../host.ts'
 export async function saveAs(
   host: Host,
   name: string,
-  content: () => string | Uint8Array | Iterable<string>,
+  content: () => string | Uint8Array | AsyncIterable<string>,
 ): Promise<void> {
   // The name may come from a server or a chat's title.
   const path = await host.chooseSavePath(name.replaceAll(/[\\/:*?"<>|\p{C}]+/gu, '-').replace(/^[.\s-]+/, ''))

@@ -3,7 +3,6 @@ import { describeDecision, type RecordedCall } from '../../shared/calls.ts'
 import type { RecordFilter } from '../../shared/contract.ts'
 import type { RecordStore } from '../storage/record-store.ts'
 
-const BATCH = 500
 const COLUMNS = [
   'time',
   'origin',
@@ -37,11 +36,14 @@ function toLine(call: RecordedCall): Record<(typeof COLUMNS)[number], unknown> {
   }
 }
 
-/** In pieces, so that a long record is neither held in memory nor blocks the app. */
-export function* exportRecord(record: RecordStore, filter: RecordFilter, format: 'jsonl' | 'csv'): Generator<string> {
+export async function* exportRecord(
+  record: RecordStore,
+  filter: RecordFilter,
+  format: 'jsonl' | 'csv',
+): AsyncGenerator<string> {
   // The byte order mark makes spreadsheets read it as UTF-8.
   if (format === 'csv') yield stringify([[...COLUMNS]], { bom: true })
-  for (let calls = record.list(filter, BATCH); calls.length > 0; calls = record.list(filter, BATCH, calls.at(-1)?.id)) {
+  for await (const calls of record.search(filter)) {
     const lines = calls.map(toLine)
     yield format === 'csv'
       ? stringify(lines, { columns: [...COLUMNS], escape_formulas: true, quoted_string: true })

@@ -1,7 +1,10 @@
+import { setImmediate } from 'node:timers/promises'
 import { type CallResult, type Decision, isAllowed, type Origin, type RecordedCall } from '../../shared/calls.ts'
 import type { RecordFilter } from '../../shared/contract.ts'
 import type { JsonObject } from '../../shared/json.ts'
 import type { Database } from './database.ts'
+
+const CALLS_AT_ONCE = 1000
 
 interface NewCall {
   origin: Origin
@@ -30,8 +33,8 @@ function toCall({ proposed, edited, ...row }: CallRow): RecordedCall {
 export interface RecordStore {
   add(call: NewCall): number
   finish(id: number, result: CallResult): void
-  /** Newest first, from before the call with the id `before`. */
-  list(filter: RecordFilter, limit: number, before?: number): RecordedCall[]
+  /** Newest first, and in pieces, so that a long record is neither held in memory nor blocks the app. */
+  search(filter: RecordFilter, limit?: number): AsyncGenerator<RecordedCall[]>
   usesByRule(): Map<string, number>
   /** Calls that were running when the app last ended. */
   markRunningUnknown(): void
@@ -61,22 +64,30 @@ export function createRecordStore(database: Database): RecordStore {
     finish(id, { outcome, durationMs }) {
       database.run('UPDATE calls SET outcome = ?, duration_ms = ? WHERE id = ?', outcome, durationMs ?? null, id)
     },
-    list: ({ text, server, outcome }, limit, before = Number.MAX_SAFE_INTEGER) =>
-      database
-        .all<CallRow>(
-          `SELECT calls.id, at, origin, chat_id AS chatId, title AS chatTitle, call_id AS callId, server, tool, decision,
-             rule, duration_ms AS durationMs, outcome, proposed, edited
-           FROM calls LEFT JOIN chats ON chats.id = chat_id AND NOT deleted
-           WHERE calls.id < ?1 AND (?2 IS NULL OR server = ?2) AND (?3 IS NULL OR outcome = ?3)
-             AND (?4 IS NULL OR concat_ws(' ', server, tool, title, proposed, edited) LIKE ?4 ESCAPE '\\')
-           ORDER BY calls.id DESC LIMIT ?5`,
-          before,
+    async *search({ text, server, outcome }, limit = Number.MAX_SAFE_INTEGER) {
+      const sql = `SELECT calls.id, at, origin, chat_id AS chatId, title AS chatTitle, call_id AS callId, server, tool,
+          decision, rule, duration_ms AS durationMs, outcome, proposed, edited
+        FROM calls LEFT JOIN chats ON chats.id = chat_id AND NOT deleted
+        WHERE calls.id > ?1 AND calls.id <= ?2 AND (?3 IS NULL OR server = ?3) AND (?4 IS NULL OR outcome = ?4)
+          AND (?5 IS NULL OR concat_ws(' ', server, tool, title, proposed, edited) LIKE ?5 ESCAPE '\\')
+        ORDER BY calls.id DESC LIMIT ?6`
+      const pattern = text ? `%${text.replaceAll(/[\\%_]/g, '\\$&')}%` : null
+      const newest = database.get<{ id: number | null }>('SELECT max(id) AS id FROM calls')?.id ?? 0
+      for (let last = newest, wanted = limit; last > 0 && wanted > 0; last -= CALLS_AT_ONCE) {
+        if (last < newest) await setImmediate()
+        const rows = database.all<CallRow>(
+          sql,
+          last - CALLS_AT_ONCE,
+          last,
           server ?? null,
           outcome ?? null,
-          text ? `%${text.replaceAll(/[\\%_]/g, '\\$&')}%` : null,
-          limit,
+          pattern,
+          wanted,
         )
-        .map(toCall),
+        wanted -= rows.length
+        yield rows.map(toCall)
+      }
+    },
     usesByRule() {
       const sql = 'SELECT rule_id AS id, count(*) AS uses FROM calls WHERE rule_id IS NOT NULL GROUP BY rule_id'
       return new Map(database.all<{ id: string; uses: number }>(sql).map(({ id, uses }) => [id, uses]))
