@@ -9,7 +9,8 @@ import { takeTurn } from '../measure/turns.ts'
 import { openWindow } from '../measure/window.ts'
 import { line } from '../report.ts'
 
-const ROUNDS = 7
+/** Enough to outlast a slow spell of the machine, which costs the app more than the floor. */
+const ROUNDS = 21
 /** As many as one message allows. */
 const CALLS = 7
 /** Each in a chat of its own, so that the chats keep their size. The first only warms up. */
