@@ -1,7 +1,7 @@
-import { setImmediate } from 'node:timers/promises'
 import { type CallResult, type Decision, isAllowed, type Origin, type RecordedCall } from '../../shared/calls.ts'
 import type { RecordFilter } from '../../shared/contract.ts'
 import type { JsonObject } from '../../shared/json.ts'
+import { ownTurn } from '../own-turn.ts'
 import type { Database } from './database.ts'
 
 const CALLS_AT_ONCE = 1000
@@ -74,7 +74,7 @@ export function createRecordStore(database: Database): RecordStore {
       const pattern = text ? `%${text.replaceAll(/[\\%_]/g, '\\$&')}%` : null
       const newest = database.get<{ id: number | null }>('SELECT max(id) AS id FROM calls')?.id ?? 0
       for (let last = newest, wanted = limit; last > 0 && wanted > 0; last -= CALLS_AT_ONCE) {
-        if (last < newest) await setImmediate()
+        if (last < newest) await ownTurn()
         const rows = database.all<CallRow>(
           sql,
           last - CALLS_AT_ONCE,
